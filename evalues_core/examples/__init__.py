@@ -1,0 +1,56 @@
+"""Tables to try with one click. README.md in this folder holds the credits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+
+from evalues_core.examples import simulated
+from evalues_core.tables import Choices, Table, read_gmt, read_table
+
+
+@dataclass(frozen=True)
+class Example:
+    """A table with its story. `data` and `gmt` give the files as a user would upload them."""
+
+    title: str
+    description: str
+    credit: str
+    file_name: str
+    choices: Choices
+    data: Callable[[], bytes]
+    gmt: Callable[[], bytes] | None = None
+
+    def read(self) -> Table:
+        """The table, by way of the same reader as any upload."""
+        return read_table(self.data(), name=self.file_name)
+
+    def read_sets(self) -> dict[str, list[str]]:
+        """The gene sets that go with the table, if any."""
+        return read_gmt(self.gmt()) if self.gmt else {}
+
+
+EXAMPLES: dict[str, Example] = {
+    "hedenfalk": Example(
+        title="Breast cancer (Hedenfalk et al. 2001)",
+        description=("Permutation p-values for 3,170 genes, comparing BRCA1 with BRCA2 tumours."),
+        credit=(
+            "Hedenfalk et al. (2001), New England Journal of Medicine 344, 539–548, as analysed by "
+            "Storey and Tibshirani (2003). From the R package qvalue 2.30.0, under the LGPL."
+        ),
+        file_name="hedenfalk.csv",
+        choices=Choices(column="p_value", kind="p", id_column="gene"),
+        data=(files(__name__) / "hedenfalk.csv").read_bytes,
+    ),
+    "simulated": Example(
+        title="Simulated RNA-seq (not real data)",
+        description=(
+            "A made-up DESeq2 table of 4,000 genes, with pathways, gene sets and the truth to "
+            "check the bounds against."
+        ),
+        credit="Simulated by this package; MIT licence.",
+        file_name="simulated_deseq2.csv",
+        choices=Choices(column="pvalue", kind="p", id_column="gene"),
+        data=simulated.table_bytes,
+        gmt=simulated.gmt_bytes,
+    ),
+}

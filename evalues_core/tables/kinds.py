@@ -1,0 +1,78 @@
+"""The kinds of value a column can hold, and how each becomes a p-value or an e-value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalues_core.tables.choices import Choices
+from evalues_core.types import Floats, Scale
+
+_TINY = float(np.finfo(np.float64).tiny)
+_LARGEST_LOG = 700.0
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind's name for people, its conversion in words, its target scale and its range."""
+
+    label: str
+    conversion: str
+    scale: Scale
+    low: float = -np.inf
+    high: float = np.inf
+
+
+KINDS: dict[str, Kind] = {
+    "p": Kind("p-value", "The p-values are used as they are.", "p", 0, 1),
+    "neglog10p": Kind("−log₁₀ p", "Each value x becomes the p-value 10^(−x).", "p", 0),
+    "e": Kind("e-value", "The e-values are used as they are.", "e", 0),
+    "loge": Kind("log e (natural logarithm)", "Each value x becomes the e-value exp(x).", "e"),
+    "bf": Kind(
+        "Bayes factor",
+        "Each Bayes factor against the null is used as an e-value, which needs a simple null.",
+        "e",
+        0,
+    ),
+    "z": Kind(
+        "z statistic", "Each z becomes a p-value from the standard normal distribution.", "p"
+    ),
+    "t": Kind("t statistic", "Each t becomes a p-value from Student's t distribution.", "p"),
+}
+_SIDES = {
+    "two-sided": "The test is two-sided.",
+    "greater": "The test is one-sided: large positive values are evidence.",
+    "less": "The test is one-sided: large negative values are evidence.",
+}
+
+
+def describe(choices: Choices) -> str:
+    """The conversion that resolved choices ask for, in words."""
+    text = KINDS[str(choices.kind)].conversion
+    if choices.df is not None:
+        text = f"{text[:-1]} with {choices.df:g} degrees of freedom."
+    return text if choices.side is None else f"{text} {_SIDES[choices.side]}"
+
+
+def convert(values: Floats, choices: Choices) -> Floats:
+    """Values on their kind's scale. Finite evidence never rounds to p = 0 or e = ∞."""
+    if choices.kind == "loge":
+        return np.where(np.isposinf(values), np.inf, np.exp(np.minimum(values, _LARGEST_LOG)))
+    if choices.kind == "neglog10p":
+        p = 10.0**-values
+    elif choices.kind in ("z", "t"):
+        p = _tail(values, choices)
+    else:
+        return values + 0.0  # -0.0 becomes 0.0, whose reciprocal is positive
+    return np.maximum(p, _TINY, out=p, where=np.isfinite(values))
+
+
+def _tail(statistics: Floats, choices: Choices) -> Floats:
+    from scipy import special  # slow to import, and most tables do not need it
+
+    if choices.side == "two-sided":
+        lower, tails = -np.abs(statistics), 2
+    else:
+        lower, tails = (statistics if choices.side == "less" else -statistics), 1
+    return tails * (
+        special.ndtr(lower) if choices.kind == "z" else special.stdtr(choices.df, lower)
+    )

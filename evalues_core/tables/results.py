@@ -1,0 +1,65 @@
+"""The hypotheses found in a table."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from evalues_core.tables.cells import MISSING
+from evalues_core.tables.choices import Choices
+from evalues_core.tables.recognition import require_column
+from evalues_core.tables.table import Table
+from evalues_core.types import Floats, Ints, Scale
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """One p-value or e-value for each usable row of a table.
+
+    `rows` are the values' positions in `table.frame`. `hypotheses` is K, to be passed on as
+    `total`. `choices` leave nothing to recognition. `notes` include the table's own.
+    """
+
+    table: Table
+    choices: Choices
+    scale: Scale
+    values: Floats = field(repr=False)
+    rows: Ints = field(repr=False)
+    hypotheses: int
+    missing: int
+    conversion: str
+    notes: tuple[str, ...]
+    effect_column: str | None
+    adjusted_column: str | None
+
+    def column(self, name: str) -> pd.Series:
+        """Another column of the table, aligned with `values`."""
+        column = self.table.frame[require_column(self.table, name, "column")]
+        if len(self.rows) == len(column):
+            return column
+        return column.iloc[self.rows].reset_index(drop=True)
+
+    def labels(self, name: str) -> pd.Series:
+        """A column as text, aligned with `values`, and empty where a cell is missing."""
+        column = self.column(name)
+        text = column.astype("str").fillna("")
+        if column.dtype.kind == "f":
+            return text.str.removesuffix(".0")
+        # One NA may be a gene's name; several are R's mark for a missing one.
+        absent = text.isin(MISSING - {""})
+        return text.mask(absent & text[absent].duplicated(keep=False), "") if absent.any() else text
+
+    @cached_property
+    def ids(self) -> pd.Series:
+        """Each value's ID. Without an ID column it is the row's place in the table, from 1."""
+        if self.choices.id_column is None:
+            return pd.Series(self.rows + 1).astype("str")
+        return self.labels(self.choices.id_column)
+
+    @cached_property
+    def repeated_ids(self) -> int:
+        """How many rows repeat the ID of an earlier row. Each stays a hypothesis of its own."""
+        if self.choices.id_column is None:
+            return 0
+        return int(np.count_nonzero(self.ids.duplicated() & (self.ids != "")))

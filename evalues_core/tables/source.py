@@ -1,0 +1,118 @@
+"""From a path or bytes to a stream, unpacked and within the limits."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TypeAlias, cast
+
+from charset_normalizer import from_bytes
+
+from evalues_core.types import MAX_HYPOTHESES
+
+Source: TypeAlias = str | Path | bytes
+
+MAX_UPLOAD = 500 * 2**20
+MAX_UNPACKED = 4 * 2**30
+MAX_COLUMNS = 20_000
+MAX_LINE = 2**22
+_BEST_GZIP_RATIO = 1032
+_SAVE_AS = "Save the table as CSV, TSV, Excel or Parquet."
+
+
+def check_size(*, unpacked: int = 0, rows: int = 0, columns: int = 0) -> None:
+    """Refuse a file that is past a limit."""
+    if unpacked > MAX_UNPACKED:
+        raise ValueError(
+            "The file holds more than 4 GB unpacked, which is the limit. "
+            "Keep only the ID and p-value columns."
+        )
+    if rows > MAX_HYPOTHESES:
+        raise ValueError(
+            f"The file has more than {MAX_HYPOTHESES:,} rows, which is the limit. "
+            "Analyse separate families of tests separately."
+        )
+    if columns > MAX_COLUMNS:
+        raise ValueError(
+            f"The table has more than {MAX_COLUMNS:,} columns, which is the limit. "
+            "Put each hypothesis in a row of its own."
+        )
+
+
+def open_source(source: Source) -> IO[bytes]:
+    """The bytes as they were saved, in a stream that can be rewound."""
+    if not isinstance(source, bytes):
+        path = Path(source)
+        if path.is_file():
+            check_size(unpacked=path.stat().st_size)
+            return path.open("rb")
+        with path.open("rb") as pipe:
+            source = pipe.read(MAX_UPLOAD + 1)
+    if len(source) > MAX_UPLOAD:
+        raise ValueError(
+            "The data is larger than 500 MB, which is the limit. "
+            "Compress it with gzip, or give its path to the command line."
+        )
+    return io.BytesIO(source)
+
+
+def peek(stream: IO[bytes], size: int) -> bytes:
+    """The first bytes of a stream, which is left at its start."""
+    stream.seek(0)
+    head = stream.read(size)
+    stream.seek(0)
+    return head
+
+
+@contextmanager
+def unpacked(saved: IO[bytes]) -> Iterator[IO[bytes]]:
+    """The content of a stream that may be gzipped."""
+    try:
+        if peek(saved, 2) == b"\x1f\x8b":
+            _refuse_huge_gzip(saved)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=saved, mode="rb"))
+        else:
+            yield saved
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ValueError(
+            "The gzip file is cut off or damaged. Download or compress it again."
+        ) from error
+    except MemoryError as error:
+        raise ValueError(
+            "The table does not fit in this machine's memory. Keep only the ID and p-value columns."
+        ) from error
+
+
+def _refuse_huge_gzip(saved: IO[bytes]) -> None:
+    """Measure, without keeping it, content that is on course to pass the limit."""
+    packed = saved.seek(0, io.SEEK_END)
+    saved.seek(0)
+    if packed * _BEST_GZIP_RATIO <= MAX_UNPACKED:
+        return
+    with gzip.GzipFile(fileobj=saved, mode="rb") as content:
+        while content.read(2**22) and content.tell() * packed > saved.tell() * MAX_UNPACKED / 2:
+            check_size(unpacked=content.tell())
+    saved.seek(0)
+
+
+def as_text(stream: IO[bytes]) -> IO[str]:
+    """Decode a stream, with every kind of line end made a newline."""
+    sample = peek(stream, 2**15)
+    # The sample must not end inside a character.
+    while len(sample) > 2**14 and sample[-1] > 127:
+        sample = sample[:-2]
+    guess = from_bytes(sample, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if guess is None or "\0" in str(guess):
+        raise ValueError(f"The file is not a table in a known format. {_SAVE_AS}")
+    encoding = "utf_8_sig" if guess.encoding == "utf_8" else guess.encoding
+    return io.TextIOWrapper(stream, encoding, errors="replace")
+
+
+def read_line(text: IO[str]) -> str:
+    """The next line, refusing one too long to be a row."""
+    line = text.readline(MAX_LINE)
+    if len(line) == MAX_LINE:
+        raise ValueError(f"A line is over {MAX_LINE:,} characters long. {_SAVE_AS}")
+    return line

@@ -1,0 +1,136 @@
+"""A table as it was read, and how it is put together from blocks of cells."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalues_core.tables import names
+from evalues_core.tables.cells import typed
+from evalues_core.tables.layout import Layout, is_comment
+from evalues_core.tables.source import check_size
+from evalues_core.tables.wording import counted
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A file's cells, before any decision about what they mean.
+
+    `frame` has unique text column names and a RangeIndex. Columns of numbers are numeric; the
+    rest are text as typed. `digest` is the SHA-256 of the file. `notes` say what was skipped or
+    assumed. `lines` holds each row's number in the file, if that is not simply its position.
+    """
+
+    frame: pd.DataFrame = field(repr=False)
+    name: str = ""
+    digest: str = ""
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    notes: tuple[str, ...] = ()
+    has_header: bool = True
+    lines: Sequence[int] | np.ndarray | None = field(default=None, repr=False)
+
+    def row_name(self, position: int) -> str:
+        """A row of `frame` as an editor or a spreadsheet numbers it, such as 'row 17'."""
+        return f"row {position + 1 if self.lines is None else self.lines[position]}"
+
+    @property
+    def numeric_columns(self) -> list[str]:
+        """The columns that hold only numbers and missing values."""
+        return [name for name, dtype in self.frame.dtypes.items() if dtype.kind in "iuf"]
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive rows, column by column, with their numbers in the file."""
+
+    columns: list[pa.Array]
+    lines: np.ndarray
+    skipped: int = 0
+
+
+def column_names(layout: Layout) -> list[str]:
+    """The header's cells, made unique, with a number for each blank one."""
+    unique: dict[str, None] = {}
+    copies: dict[str, int] = {}
+    for i, cell in enumerate(layout.header or [""] * layout.width):
+        name = base = " ".join(cell.split()) or f"Column {i + 1}"
+        while name in unique:
+            copies[base] = copies.get(base, 1) + 1
+            name = f"{base} ({copies[base]})"
+        unique[name] = None
+    return list(unique)
+
+
+def typed_block(cells: list[pa.Array], lines: np.ndarray, header: list[str]) -> Block:
+    """Drop empty and comment rows from columns of text, and turn numbers into numbers."""
+    keep = ~_empty_rows(cells)
+    if not keep.all():
+        cells = [column.filter(pa.array(keep)) for column in cells]
+    columns = [
+        column if names.is_id(name) else typed(column)
+        for name, column in zip(header, cells, strict=True)
+    ]
+    return Block(columns, lines[keep], int(len(keep) - keep.sum()))
+
+
+def _empty_rows(cells: list[pa.Array]) -> np.ndarray:
+    empty = np.ones(len(cells[0]), dtype=bool)
+    for i, column in reversed(list(enumerate(cells))):
+        blank = pc.or_(pc.equal(column, ""), pc.utf8_is_space(column))
+        blank = blank.to_numpy(zero_copy_only=False)
+        if i == 0:
+            marked = np.flatnonzero(empty & np.asarray(pc.starts_with(column, "#")))
+            blank[marked] = [is_comment(cell) for cell in column.take(marked).to_pylist()]
+        empty &= blank
+        if not empty.any():
+            break
+    return empty
+
+
+def assemble(layout: Layout, blocks: Iterable[Block]) -> Table:
+    """Join blocks into a table, holding little more than one copy of it at a time."""
+    pieces: dict[str, list[pa.Array]] = {name: [] for name in column_names(layout)}
+    numbers, rows, skipped = [], 0, 0
+    for block in blocks:
+        rows += len(block.lines)
+        skipped += block.skipped
+        check_size(rows=max(rows, skipped))
+        if len(block.lines):
+            numbers.append(block.lines)
+            for column, piece in zip(pieces.values(), block.columns, strict=True):
+                column.append(piece)
+    if not rows:
+        raise ValueError("The table has no rows of data. Give one row for each hypothesis.")
+    columns = {}
+    for name, cell in zip(list(pieces), layout.header or [""] * layout.width, strict=True):
+        column = _joined(pieces.pop(name))
+        # Spreadsheets pad tables with columns that have neither a name nor a value.
+        if cell or layout.width == 1 or column.notna().any():
+            columns[name] = column
+    notes = [f"Skipped {counted(skipped, 'empty or comment row')}."] if skipped else []
+    lines = np.concatenate(numbers)
+    return Table(
+        pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False),
+        notes=(*layout.notes, *notes),
+        has_header=layout.header is not None,
+        lines=range(lines[0], lines[-1] + 1) if lines[-1] - lines[0] == rows - 1 else lines,
+    )
+
+
+def _joined(pieces: list[pa.Array]) -> pd.Series:
+    """One column, as text if any block of it is text."""
+    if all(pa.types.is_integer(piece.type) or pa.types.is_floating(piece.type) for piece in pieces):
+        values = np.concatenate([piece.to_numpy(zero_copy_only=False) for piece in pieces])
+        pieces.clear()
+        if values.nbytes > 2**24:
+            pa.default_memory_pool().release_unused()
+        return pd.Series(values, copy=False)
+    for i, piece in enumerate(pieces):
+        text = pc.utf8_trim_whitespace(piece.cast(pa.large_string()))
+        blank = pc.equal(text, "")
+        pieces[i] = pc.if_else(blank, None, text) if blank.true_count else text
+    return pd.Series(pd.array(pa.chunked_array(pieces), dtype="str"), copy=False)
