@@ -1,0 +1,151 @@
+"""The options and the loading that commands on a user's file share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from evalues_core import progress
+from evalues_core.types import MAX_HYPOTHESES
+
+if TYPE_CHECKING:
+    from evalues_core.evidence import Evidence
+    from evalues_core.methods import Method
+    from evalues_core.tables import Matches, Results
+
+# Spelled out, because the modules that define them load numerical libraries.
+KINDS = ["p", "neglog10p", "e", "loge", "bf", "z", "t"]
+SIDES = ["two-sided", "greater", "less"]
+CALIBRATORS = ["gaussian", "power", "integrated"]
+
+_OPTIONS = [
+    click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path)),
+    click.option("--column", metavar="C", help="The column of evidence. [default: recognised]"),
+    click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="What it holds."),
+    click.option("--df", type=float, help="The degrees of freedom of t statistics."),
+    click.option("--side", type=click.Choice(SIDES), help="For z and t. [default: two-sided]"),
+    click.option(
+        "--total",
+        type=click.IntRange(1, MAX_HYPOTHESES),
+        metavar="N",
+        help="How many tests were run in all, if the file lists only some.",
+    ),
+    click.option(
+        "--alpha",
+        type=click.FloatRange(0, 1, min_open=True, max_open=True),
+        default=0.05,
+        show_default=True,
+        metavar="A",
+        help="The chance that any bound is too high.",
+    ),
+    click.option(
+        "--method",
+        "methods",
+        multiple=True,
+        metavar="M",
+        help="May be repeated. [default: hommel, grid-harmonic, u1, simes, u2] "
+        "R's hommel() is simes here.",
+    ),
+    click.option(
+        "--calibrator",
+        type=click.Choice(CALIBRATORS),
+        default="gaussian",
+        show_default=True,
+        help="How p-values become e-values for u1, u2 and the like.",
+    ),
+    click.option("--top", type=click.IntRange(1), metavar="R", help="Bound the strongest R."),
+    click.option(
+        "--sets",
+        type=click.Path(dir_okay=False, path_type=Path),
+        metavar="FILE.gmt",
+        help="Bound each set in a GMT file.",
+    ),
+    click.option("--id-column", metavar="C", help="The column of IDs. [default: recognised]"),
+    click.option("--sheet", metavar="S", help="A workbook's sheet. [default: first with results]"),
+]
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command FILE and the shared options, which it passes on to `load`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@dataclass(frozen=True)
+class Request:
+    """A file as it was read, and what was asked about it. The headline method comes first."""
+
+    results: Results
+    evidence: Evidence
+    methods: list[Method]
+    alpha: float
+    calibrator: str
+    top: int | None
+    matches: Matches | None
+
+
+def load(
+    file: Path,
+    *,
+    alpha: float,
+    methods: tuple[str, ...],
+    calibrator: str,
+    top: int | None,
+    sets: Path | None,
+    **choices: Any,
+) -> Request:
+    """Read the file and the sets. An open question becomes an error that names its option."""
+    from evalues_core import tables
+    from evalues_core.evidence import Evidence
+    from evalues_core.methods import DEFAULT, TALK, get_method
+
+    # Mistakes in the options are reported before a large file is read.
+    chosen = {method.name: method for method in map(get_method, methods or TALK)}
+    if choices["df"] is not None and not 0 < choices["df"] < float("inf"):
+        raise ValueError(f"--df must be a positive number, not {choices['df']}.")
+    lists = tables.read_gmt(sets) if sets else None
+    try:
+        source = sys.stdin.buffer.read() if str(file) == "-" else file
+        table = tables.read_table(source, sheet=choices["sheet"])
+        results = tables.interpret(table, tables.Choices(**choices))
+        matches = _match(results, lists, choices["id_column"]) if lists else None
+    except tables.Question as question:
+        raise ValueError(f"{question} Use --{question.option.replace('_', '-')}.") from question
+    if top is not None and top > len(results.values):
+        raise ValueError(f"--top is {top:,}, but the file has only {len(results.values):,} values.")
+    p, e = (results.values, None) if results.scale == "p" else (None, results.values)
+    evidence = Evidence(p=p, e=e, total=results.hypotheses, calibrator=calibrator)
+    ordered = sorted(
+        chosen.values(), key=lambda m: (m.name != DEFAULT[results.scale], not m.any_dependence)
+    )
+    return Request(results, evidence, ordered, alpha, calibrator, top, matches)
+
+
+def _match(results: Results, lists: dict[str, list[str]], id_column: str | None) -> Matches:
+    from evalues_core.tables import Question, match_sets
+
+    matches = match_sets(results, lists)
+    nothing = len(matches.unmatched) == matches.wanted
+    if nothing or (matches.better_column and id_column is None):
+        raise Question(matches.advice or "The sets hold no IDs.", "id_column")
+    return matches
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[None]:
+    """Show the progress of slow work on standard error, if that is a terminal."""
+    from tqdm import tqdm
+
+    shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
+    with (
+        tqdm(desc=label, total=1, bar_format=shape, delay=1, leave=False, disable=None) as bar,
+        progress.watching(lambda share: bar.update(share - bar.n)),
+    ):
+        yield
