@@ -1,0 +1,113 @@
+"""From unsorted values to whole curves at four levels, against R's hommel where it is installed."""
+
+import importlib.util
+import shutil
+import subprocess
+import tempfile
+import tracemalloc
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.timing import SHAPES, best, draw
+from evalues_core import closed_test, get_method
+from evalues_core.methods import TALK
+from evalues_core.types import Floats
+
+LEVELS = (0.05, 0.01, 0.005, 0.001)
+GOALS = {"u2": "at least 5", "grid-harmonic": "at least 0.5 at 20,000 and 0.2 at 100,000"}
+PEER = """
+library(hommel); args <- commandArgs(TRUE); p <- readBin(args[1], "double", as.integer(args[2]))
+job <- function() {
+  h <- hommel(p)
+  for (a in c(0.05, 0.01, 0.005, 0.001)) d <- discoveries(h, incremental = TRUE, alpha = a)
+}
+seconds <- function() { start <- Sys.time(); job(); as.numeric(Sys.time() - start, units = "secs") }
+cat(min(replicate(7, seconds())), discoveries(hommel(p)))
+"""
+
+
+def curves(method: str, values: dict[str, Floats]) -> None:
+    scale = get_method(method).scale
+    test = closed_test(**{scale: values[scale]}, method=method)
+    for alpha in LEVELS:
+        test.curve(alpha)
+
+
+def peer_seconds(p: Floats) -> float | None:
+    if shutil.which("Rscript") is None:
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        p.tofile(path := Path(folder, "p"))
+        command = [
+            "Rscript",
+            "-e",
+            PEER.strip().replace("\n", ";").replace("{;", "{"),
+            path,
+            str(len(p)),
+        ]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode:
+        return None
+    seconds, bound = result.stdout.split()
+    assert int(float(bound)) == closed_test(p=p, method="simes").bound(), "R disagrees"
+    return float(seconds)
+
+
+def sanssouci_curves(p: Floats) -> None:
+    import sanssouci
+
+    ordered = np.sort(p)
+    for alpha in LEVELS:
+        sanssouci.curve_min_tdp(ordered, sanssouci.linear_template(alpha, len(p), len(p)))
+
+
+def peak_bytes(method: str, values: dict[str, Floats]) -> int:
+    tracemalloc.start()
+    curves(method, values)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def against_the_peer() -> Iterator[tuple[str, float, str]]:
+    for size in (20_000, 100_000, 1_000_000):
+        for shape in SHAPES:
+            values = draw(shape, size)
+            peer, floor = peer_seconds(values["p"]), best(partial(np.sort, values["p"]))
+            case = f"K = {size:,}, {shape}"
+            if peer:
+                yield f"{case}: R hommel, ms", peer * 1000, ""
+                yield f"{case}: numpy.sort, × R's speed", peer / floor, "the floor"
+            for method in TALK:
+                own = best(partial(curves, method, values))
+                if peer:
+                    goal = GOALS.get(method, "at least 8")
+                    yield f"{case}: {method}, × R's speed", peer / own, goal
+                else:
+                    yield (
+                        f"{case}: {method}, × numpy.sort's time",
+                        own / floor,
+                        "R is not installed",
+                    )
+            if peer and shape == "10% signals" and importlib.util.find_spec("sanssouci"):
+                other = best(partial(sanssouci_curves, values["p"]), 1)
+                yield f"{case}: sanssouci (single-step Simes), × R's speed", peer / other, ""
+
+
+def run() -> Iterator[tuple[str, float, str]]:
+    yield from against_the_peer()
+    small, large = draw("10% signals", 100_000), draw("10% signals", 1_000_000)
+    for method in ("hommel", "u1", "simes", "u2"):
+        times = [best(partial(curves, method, values)) for values in (small, large)]
+        yield f"{method}: time for ten times the input", times[1] / times[0], "at most 15"
+        memory = peak_bytes(method, large) / peak_bytes(method, small)
+        yield f"{method}: memory for ten times the input", memory, "at most 11"
+    for shape in ("0.1% signals", "10% signals", "50% signals"):
+        values = draw(shape, 100_000)
+        u2 = best(partial(curves, "u2", values))
+        for method in ("u3", "u4", "0.5*u1+0.5*u2", "betting", "fisher"):
+            ratio = best(partial(curves, method, values)) / u2
+            yield f"K = 100,000, {shape}: {method}, × U₂'s time", ratio, "at most 5"

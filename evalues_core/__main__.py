@@ -1,0 +1,3 @@
+from evalues_core.cli import main
+
+main(prog_name="evalues")

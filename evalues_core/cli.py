@@ -1,0 +1,31 @@
+"""The `evalues` command."""
+
+from typing import Any
+
+import click
+
+from evalues_core import __version__
+from evalues_core.commands.app import app
+from evalues_core.commands.bounds import bounds
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (ValueError, OSError) as error:
+            raise _Refusal(str(error)) from error
+        except MemoryError as error:
+            raise _Refusal("This needs more memory than the machine has free.") from error
+
+
+@click.group(cls=_Commands, commands=[app, bounds])
+@click.version_option(__version__)
+def main() -> None:
+    """Of the results you picked after looking at your data, how many are real?"""

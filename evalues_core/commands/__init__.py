@@ -1,0 +1,1 @@
+"""One file a command. They import the numerical libraries only when run."""

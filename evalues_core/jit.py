@@ -1,0 +1,35 @@
+"""The compiler flags, in one place.
+
+No `parallel`: it aborts when several threads call it, and each visitor is a thread.
+No `fastmath`: infinity is a legal e-value.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _compile(function: F, **flags: Any) -> F:
+    flags |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return numba.njit(cache=True, **flags)(function)
+    except RuntimeError:  # Nowhere to keep the cache: a read-only install with no home folder.
+        return numba.njit(**flags)(function)
+
+
+def kernel(function: F) -> F:
+    """Compile a hot loop so that it runs without the GIL."""
+    return _compile(function)
+
+
+def step(function: F) -> F:
+    """Compile a piece of a hot loop, to be inlined. It may use arrays but not create them."""
+    return _compile(function, forceinline=True, _nrt=False, no_cpython_wrapper=True)
+
+
+def unordered_sum(function: F) -> F:
+    """A `step` whose terms may be added in any order, which lets the compiler vectorise it."""
+    return _compile(function, fastmath={"reassoc"}, _nrt=False, no_cpython_wrapper=True)

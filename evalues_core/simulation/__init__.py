@@ -1,0 +1,1 @@
+"""Simulated observations, the talk's settings, and repeated studies."""

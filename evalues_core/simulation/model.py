@@ -1,0 +1,108 @@
+"""Normal observations, the first few with a shifted mean."""
+
+import math
+import threading
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+from scipy import special
+
+from evalues_core.calibration import likelihood_ratio
+from evalues_core.evidence import Evidence
+from evalues_core.settings import Settings
+from evalues_core.types import Floats
+
+MAX_SIZE = 1_000_000
+MAX_RUNS = 25
+MAX_DRAWS = 2_000_000
+MAX_MEAN = 8.0
+MAX_CORRELATION = 0.99
+MAX_SEED = 2**32 - 1
+
+_local = threading.local()
+
+
+def _normals(count: int, seed: int | list[int]) -> Floats:
+    """RandomState's stream never changes, so a seed means the same in every release."""
+    if not hasattr(_local, "generator"):  # Reseeding is ten times quicker than making one.
+        _local.generator = np.random.RandomState()
+    _local.generator.seed(seed)
+    return _local.generator.standard_normal(count)
+
+
+class Simulation(Settings):
+    """The defaults are the talk's toy."""
+
+    size: int = Field(200, ge=1, le=MAX_SIZE)
+    signals: int = Field(100, ge=0)
+    mean: float = Field(-3.0, ge=-MAX_MEAN, le=MAX_MEAN)
+    alternative: float | None = Field(None, ge=-MAX_MEAN, le=MAX_MEAN)  # None: the true mean.
+    correlation: float = Field(0.0, ge=0, le=MAX_CORRELATION)
+    dependence: Literal["equal", "block", "ar1"] = "equal"
+    block: int = Field(10, ge=1, le=MAX_SIZE)
+    flip_last: bool = False
+    seed: int = Field(1, ge=0, le=MAX_SEED)
+    runs: int = Field(1, ge=1, le=MAX_RUNS)  # Pictures show the median over the runs.
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.signals > self.size:
+            raise ValueError(f"{self.signals:,} signals do not fit among {self.size:,} hypotheses")
+        if self.size * self.runs > MAX_DRAWS:
+            raise ValueError(f"hypotheses × runs is over the limit of {MAX_DRAWS:,}")
+        return self
+
+    @property
+    def assumed_mean(self) -> float:
+        return self.mean if self.alternative is None else self.alternative
+
+    @property
+    def false_nulls(self) -> int:
+        """The first this many hypotheses are true discoveries."""
+        return self.signals if self.mean else 0
+
+    def observations(self, run: int = 0) -> Floats:
+        """The same seed and run give the same underlying draws, whatever the other settings."""
+        x = _normals(self.size, [self.seed, run] if run else self.seed)
+        if self.correlation:
+            own, shared = self._correlated_parts(x, run)
+            if self.flip_last:
+                shared[-1] = -shared[-1]
+            x = own + shared
+        x[: self.signals] += self.mean
+        return x
+
+    def _correlated_parts(self, z: Floats, run: int) -> tuple[Floats, Floats]:
+        rho, seed = self.correlation, [self.seed, run, 1]
+        if self.dependence == "ar1":
+            from scipy.signal import lfilter  # Slow to import, and rarely needed.
+
+            own = math.sqrt(1 - rho**2) * z
+            return own, lfilter([0, rho], [1, -rho], own, zi=rho * _normals(1, seed))[0]
+        block = self.size if self.dependence == "equal" else min(self.block, self.size)
+        common = _normals(-(-self.size // block), seed)
+        return math.sqrt(1 - rho) * z, math.sqrt(rho) * np.repeat(common, block)[: self.size]
+
+    def evidence(self, run: int = 0) -> Evidence:
+        """Likelihood-ratio e-values, and one-sided p-values in the same direction."""
+        x, delta = self.observations(run), self.assumed_mean
+        return Evidence(p=special.ndtr(-x if delta > 0 else x), e=likelihood_ratio(x, delta))
+
+    def describe(self) -> str:
+        """The settings as a sentence."""
+        rho = f"{self.correlation:g}"
+        dependence = {
+            "equal": f"every pair has correlation {rho}",
+            "block": f"pairs within blocks of {self.block:,} have correlation {rho}",
+            "ar1": f"neighbours have correlation {rho} (AR(1))",
+        }[self.dependence] + (", with the sign flipped for the last" if self.flip_last else "")
+        return (
+            (
+                f"{self.signals:,} of {self.size:,} observations come from N({self.mean:g}, 1) and the "
+                f"rest from N(0, 1); {dependence if self.correlation else 'all are independent'}. "
+                f"The e-values assume a mean of {self.assumed_mean:g}. Seed {self.seed}."
+            )
+            .replace("(-", "(−")
+            .replace(" -", " −")
+        )
