@@ -193,7 +193,7 @@ def test_row_order_does_not_matter_and_progress_reaches_the_end():
     with progress.watching(shares.append):
         forward = analyse(rows, 6, relabellings=600)
     backward = analyse(rows[::-1], 6, relabellings=600)
-    assert_naive(forward, backward.frame[["p", "e"]].to_numpy()[::-1])
+    np.testing.assert_array_equal(forward.frame[["p", "e"]], backward.frame[["p", "e"]][::-1])
     assert shares == sorted(shares)
     assert shares[0] < 0.5 < shares[-1] == 1
 

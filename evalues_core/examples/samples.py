@@ -8,7 +8,7 @@ PATH = Path(__file__).with_name("golub.csv.gz")
 TITLE = "Two kinds of leukaemia (Golub et al. 1999)"
 DESCRIPTION = (
     "Expression of 3,051 genes in 27 cases of acute lymphoblastic leukaemia (ALL) and 11 of acute "
-    "myeloid leukaemia (AML). The values are already on a log scale."
+    "myeloid leukaemia (AML). The values are already preprocessed and standardised."
 )
 CREDIT = (
     "Golub et al. (1999), Science 286, 531–537, as preprocessed by Dudoit, Fridlyand and Speed "
