@@ -22,7 +22,7 @@ PEER = """
 library(hommel); args <- commandArgs(TRUE); p <- readBin(args[1], "double", as.integer(args[2]))
 job <- function() {
   h <- hommel(p)
-  for (a in c(0.05, 0.01, 0.005, 0.001)) d <- discoveries(h, incremental = TRUE, alpha = a)
+  for (a in c(0.05, 0.01, 0.005, 0.001)) d <- discoveries(h, h@sorter, incremental = TRUE, alpha = a)
 }
 seconds <- function() { start <- Sys.time(); job(); as.numeric(Sys.time() - start, units = "secs") }
 cat(min(replicate(7, seconds())), discoveries(hommel(p)))
@@ -41,13 +41,8 @@ def peer_seconds(p: Floats) -> float | None:
         return None
     with tempfile.TemporaryDirectory() as folder:
         p.tofile(path := Path(folder, "p"))
-        command = [
-            "Rscript",
-            "-e",
-            PEER.strip().replace("\n", ";").replace("{;", "{"),
-            path,
-            str(len(p)),
-        ]
+        (script := Path(folder, "peer.R")).write_text(PEER)
+        command = ["Rscript", str(script), str(path), str(len(p))]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode:
         return None

@@ -203,7 +203,7 @@ class ClosedTest:
         return matrix if np.array_equal(starts, wanted) else matrix[:, back]
 
     def adjusted(self, *, top: int | None = None) -> Floats:
-        """Family-wise adjusted values in input order; with `top`, of the strongest, in rank order."""
+        """Family-wise adjusted values in input order; or of the `top` strongest, in rank order."""
         given = len(self._ranking.given)
         starts = np.arange(given if top is None else min(top, given))
         values = precision.rounded(self._cells(starts, starts + 1), self.method.scale)

@@ -37,3 +37,9 @@ def threshold(alpha: float, scale: Scale) -> float:
     if scale == "p":
         return float((units + 1)[0] / power[0] / (1 + _NOISE))
     return float((units - 1)[0] / power[0] / (1 - _NOISE))
+
+
+def rejects(value: float, alpha: float, scale: Scale) -> bool:
+    """Whether one p-value or e-value is rejected at `alpha`."""
+    limit = threshold(alpha, scale)
+    return bool(value < limit if scale == "p" else value > limit)

@@ -1,10 +1,12 @@
 """`evalues app`: serve the dashboard."""
 
+import os
 from pathlib import Path
 
 import click
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+_HOSTS = "STREAMLIT_SERVER_ALLOWED_HOSTS"
 
 
 @click.command()
@@ -19,6 +21,8 @@ def app(port: int | None, host: str, no_browser: bool) -> None:
     if not script.exists():  # A checkout keeps it beside the package.
         script = _PACKAGE.parent / "app.py"
     options = [f"--server.address={host}", f"--server.headless={no_browser}"]
+    if host not in ("127.0.0.1", "localhost", "::1") and _HOSTS not in os.environ:
+        options.append("--server.allowedHosts=*")  # Visitors may know this machine by any name.
     if port is not None:
         options.append(f"--server.port={port}")
     cli.main(["run", str(script), *options], prog_name="evalues app")

@@ -128,7 +128,7 @@ BETTING = Method(
     label="Betting",
     scale="e",
     assumption=INDEPENDENCE,
-    description="the mean wealth of 16 constant bets on the e-values, a mixture of all U-statistics",
+    description="the mean wealth of 16 constant bets on the e-values",
     reference=REFERENCE,
     closure=BettingClosure,
 )

@@ -17,6 +17,10 @@ _THREADS = min(os.cpu_count() or 1, 4)
 
 
 class GridClosure(PaddedClosure):
+    def __init__(self, values: Floats) -> None:
+        super().__init__(values)
+        self._pieces: dict[tuple[float, int], Ints] = {}  # Kept, so that stopped work resumes.
+
     def count_total(self, threshold: float) -> int:
         return grid_kernels.total_bound(self.values, threshold)
 
@@ -24,23 +28,25 @@ class GridClosure(PaddedClosure):
         total, largest = self.total(threshold), self.largest_survivor(threshold)
         if total == 0 or largest == 0:
             return np.arange(1, total + 1)
-        steps = np.empty(total, np.int64)
 
-        def walk(first: int) -> None:
-            grid_kernels.walk(self.values, largest, threshold, first, steps[first : first + PIECE])
+        def piece(first: int) -> Ints:
+            if (threshold, first) not in self._pieces:
+                steps = np.empty(min(PIECE, total - first), np.int64)
+                grid_kernels.walk(self.values, largest, threshold, first, steps)
+                self._pieces[threshold, first] = steps
+            return self._pieces[threshold, first]
 
         if total <= PIECE:
-            walk(0)
-            return steps
+            return piece(0)
         progress.report(0.0)
         firsts = range(0, total, PIECE)[::-1]  # The last columns cost most.
         pool = ThreadPoolExecutor(_THREADS)
         try:
-            for done, _ in enumerate(pool.map(walk, firsts), start=1):
+            for done, _ in enumerate(pool.map(piece, firsts), start=1):
                 progress.report(done / len(firsts))
         finally:
             pool.shutdown(cancel_futures=True)
-        return steps
+        return np.concatenate([piece(first) for first in reversed(firsts)])
 
     def count_rejected(self, inside: Floats, outside: Floats, most: int, threshold: float) -> int:
         largest, unused = self.largest_survivor(threshold), np.empty(0)

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from scipy import special
 
 from evalues_core.calibration import likelihood_ratio
+from evalues_core.comparison import Comparison
 from evalues_core.evidence import Evidence
 from evalues_core.settings import Settings
 from evalues_core.types import Floats
@@ -89,6 +90,10 @@ class Simulation(Settings):
         x, delta = self.observations(run), self.assumed_mean
         return Evidence(p=special.ndtr(-x if delta > 0 else x), e=likelihood_ratio(x, delta))
 
+    def comparison(self) -> Comparison:
+        runs = [self.evidence(run) for run in range(self.runs)]
+        return Comparison(runs, false_nulls=self.false_nulls)
+
     def describe(self) -> str:
         """The settings as a sentence."""
         rho = f"{self.correlation:g}"
@@ -97,12 +102,9 @@ class Simulation(Settings):
             "block": f"pairs within blocks of {self.block:,} have correlation {rho}",
             "ar1": f"neighbours have correlation {rho} (AR(1))",
         }[self.dependence] + (", with the sign flipped for the last" if self.flip_last else "")
+        mean, assumed = (f"{x:g}".replace("-", "−") for x in (self.mean, self.assumed_mean))
         return (
-            (
-                f"{self.signals:,} of {self.size:,} observations come from N({self.mean:g}, 1) and the "
-                f"rest from N(0, 1); {dependence if self.correlation else 'all are independent'}. "
-                f"The e-values assume a mean of {self.assumed_mean:g}. Seed {self.seed}."
-            )
-            .replace("(-", "(−")
-            .replace(" -", " −")
+            f"{self.signals:,} of {self.size:,} observations come from N({mean}, 1) and the rest "
+            f"from N(0, 1); {dependence if self.correlation else 'all are independent'}. "
+            f"The e-values assume a mean of {assumed}. Seed {self.seed}."
         )

@@ -1,0 +1,88 @@
+"""What every figure shares."""
+
+import html
+import json
+from importlib import resources
+from typing import Any
+
+import numpy as np
+
+from evalues_core.methods import METHODS, Method
+from evalues_core.types import Ints
+
+Figure = dict[str, Any]
+
+# Okabe and Ito's colours first, then some of Tol's: all tell apart with any colour vision.
+_LINES = (
+    "#E69F00",
+    "#D55E00",
+    "#0072B2",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#8877DD",
+    "#999933",
+    "#AA4466",
+)
+NEUTRAL = "#8a8f98"
+GRID = "rgba(138,143,152,0.22)"
+
+
+def literal(text: object) -> str:
+    """Users' text, made safe from Plotly's own markup."""
+    return html.escape(str(text), quote=False)
+
+
+def method_line(method: Method) -> dict[str, Any]:
+    """The same colour for a method everywhere; dashed if it needs independence."""
+    names = list(METHODS)
+    place = names.index(method.name) if method.name in names else sum(method.name.encode())
+    return {
+        "color": _LINES[place % len(_LINES)],
+        "width": 2.5,
+        "dash": ("solid" if method.any_dependence else "dash") if method.name in names else "dot",
+    }
+
+
+def spread(numbers: range, most: int) -> Ints:
+    """All the numbers, or `most` of them evenly spaced, with both ends."""
+    count = min(len(numbers), most)
+    return np.linspace(numbers.start, numbers.stop - 1, count).round().astype(np.int64)
+
+
+def axis(title: str, **more: Any) -> dict[str, Any]:
+    text = {"text": title, "standoff": 8}
+    return {"title": text, "gridcolor": GRID, "zeroline": False, "automargin": True} | more
+
+
+def figure(traces: list[dict[str, Any]], *, height: int = 380, **layout: Any) -> Figure:
+    """A one-panel figure in the house style. `layout` takes Plotly's names."""
+    house = {
+        "height": height,
+        "margin": {"l": 50, "r": 12, "t": 30, "b": 45},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    }
+    return {"data": traces, "layout": house | layout}
+
+
+def to_json(spec: Any) -> str:
+    """JSON in which arrays are lists, and anything not finite is null."""
+
+    def plain(array: Any) -> Any:
+        array = np.asarray(array)
+        if array.dtype.kind == "f" and not np.isfinite(array).all():
+            array = np.where(np.isfinite(array), array.astype(object), None)
+        return array.tolist()
+
+    return json.dumps(spec, default=plain, separators=(",", ":"), allow_nan=False)
+
+
+def script() -> str:
+    """Plotly and chart.js: all that a browser needs to draw these figures."""
+    plotly = resources.files("plotly") / "package_data" / "plotly.min.js"
+    own = [resources.files(__package__) / name for name in ("cells.js", "chart.js")]
+    return ";\n".join(file.read_text(encoding="utf-8") for file in (plotly, *own))
+
+
+def stylesheet() -> str:
+    return (resources.files(__package__) / "chart.css").read_text(encoding="utf-8")

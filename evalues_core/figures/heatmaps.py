@@ -1,0 +1,190 @@
+"""Discovery matrices drawn as filled staircases, so that no K×K array is ever needed."""
+
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from evalues_core.figures.base import NEUTRAL, Figure, spread
+from evalues_core.figures.panels import Layer, Panel
+from evalues_core.types import Ints
+from evalues_core.view import View, Window
+
+DETAIL = 320  # Corners of a staircase inside the window: about one a pixel.
+_OVERVIEW = 24  # Corners outside it, which show until a new zoom has been drawn.
+_LEGEND_FONT = {"size": 12, "color": "#1c2230"}
+
+
+def corners(steps: Ints | None, size: int, window: Window, detail: int) -> tuple[Ints, Ints]:
+    """Columns `edges[k]` up to `edges[k + 1]` are painted from `rows[k]` down.
+
+    Where columns are merged they take the row of the last, so a band is never drawn too large.
+    """
+    width = size if steps is None else len(steps)
+    ends = np.array([window.first_row - 1, window.last_row])
+    low, high = ends if steps is None else steps.searchsorted(ends, side="right")
+    low, high = max(low, window.first_column), min(high, window.last_column + 1)
+    visible = range(min(low, high), high + 1)
+    edges = np.union1d(spread(range(width + 1), _OVERVIEW), spread(visible, detail + 1))
+    return edges, edges[1:] if steps is None else steps[edges[1:] - 1]
+
+
+def _trace(layer: Layer, size: int, window: Window, detail: int) -> dict[str, Any]:
+    edges, rows = corners(layer.steps, size, window, detail)
+    return {
+        "type": "scatter",
+        "x": np.append(edges, 0) - 0.5,
+        "y": np.append(rows, [size + 1, size + 1]) - 0.5,
+        "mode": "lines",
+        "line": {"shape": "hv", "width": 0, "simplify": False},
+        "fill": "toself",
+        "fillcolor": layer.colour,
+        "hoverinfo": "skip",
+        "name": layer.label,
+        "meta": layer.words,
+    }
+
+
+def _suffix(number: int) -> str:
+    return str(number + 1) if number else ""
+
+
+def _places(panels: list[Panel], across: int, legend_span: int) -> list[tuple[int, int]]:
+    """The line and column of each panel, and last of the legends. Groups start on a new line."""
+    places, line, column = [], 0, 0
+    for _, members in groupby(panels, lambda panel: panel.group):
+        count = len(list(members))
+        if column and column + count > across:
+            line, column = line + 1, 0
+        for _ in range(count):
+            if column == across:
+                line, column = line + 1, 0
+            places.append((line, column))
+            column += 1
+    return [*places, (line, column) if column + legend_span <= across else (line + 1, 0)]
+
+
+def _axis(title: str, first: float, last: float, **more: Any) -> dict[str, Any]:
+    few = abs(last - first) <= 6
+    return {
+        "title": {"text": title, "standoff": 2, "font": {"size": 12}},
+        "range": [first, last],
+        "showgrid": False,
+        "zeroline": False,
+        "automargin": False,
+        "showline": True,
+        "mirror": True,
+        "linecolor": NEUTRAL,
+        "tickfont": {"size": 11},
+        "tickangle": 0,
+        "exponentformat": "SI" if abs(last - first) > max(first, last) / 4 else "none",
+        **({"dtick": 1} if few else {"nticks": 4 if max(first, last) > 9999 else 6}),
+    } | more
+
+
+def _layout(panels: list[Panel], legends: dict[str, int], window: Window, narrow: bool) -> Figure:
+    across = 2 if narrow or len(panels) == 1 else 3
+    *places, (legend_line, legend_column) = _places(panels, across, 2 if narrow else 1)
+    lines = legend_line + 1
+    tall = 400 if lines == 1 else 235 if narrow else 268
+    height = lines * tall
+    gap = 0.14 if narrow else 0.06
+    wide = (1 + gap) / across
+    layout: Figure = {
+        "height": height,
+        "margin": {"l": 58, "r": 8, "t": 0, "b": 0},
+        # White in every theme, so that black cells stay visible.
+        "plot_bgcolor": "#ffffff",
+        "hovermode": False,
+        "annotations": [],
+    }
+    for number, (panel, (line, column)) in enumerate(zip(panels, places, strict=True)):
+        n, left, top = _suffix(number), column * wide, 1 - (line * tall + 44) / height
+        layout[f"xaxis{n}"] = _axis(
+            "j: more than j are true",
+            window.first_column - 0.5,
+            window.last_column + 0.5,
+            domain=[left, min(1, left + wide - gap)],
+            anchor=f"y{n}",
+            matches="x" if n else None,
+        )
+        layout[f"yaxis{n}"] = _axis(
+            "" if column else "among the top r",
+            window.last_row + 0.5,
+            window.first_row - 0.5,
+            domain=[top - (tall - 86) / height, top],
+            anchor=f"x{n}",
+            matches="y" if n else None,
+        )
+        text = (
+            panel.title.replace("or positive dependence", "or positive dep.")
+            if narrow
+            else panel.title
+        )
+        if number == 0 or panels[number - 1].group != panel.group:
+            text = f'<span style="font-size:11px">{panel.group.upper()}</span><br>{text}'
+        layout["annotations"].append(
+            {
+                "text": text,
+                "xref": "paper",
+                "yref": "paper",
+                "x": left,
+                "y": top,
+                "align": "left",
+                "xanchor": "left",
+                "yanchor": "bottom",
+                "showarrow": False,
+                "font": {"size": 12 if narrow else 14},
+            }
+        )
+    used = 44 if lines == 1 else 20
+    for number, (title, entries) in enumerate(legends.items()):
+        layout[f"legend{_suffix(number)}"] = {
+            "title": {"text": f"<b>{title}</b>", "font": _LEGEND_FONT},
+            "bgcolor": "#ffffff",
+            "x": legend_column * wide - 0.02,
+            "y": 1 - (legend_line * tall + used - 16 * narrow) / height,
+            "xanchor": "left",
+            "yanchor": "top",
+            "font": _LEGEND_FONT,
+            "traceorder": "reversed",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        }
+        used += 19 * entries + 26
+    return layout
+
+
+def heatmaps(
+    panels: list[Panel], size: int, window: Window, view: View, *, detail: int = DETAIL
+) -> Figure:
+    """The panels with one shared zoom. `narrow` is the layout for a phone."""
+    traces: list[dict[str, Any]] = []
+    legends: dict[str, int] = {}
+    shapes = []
+    for number, panel in enumerate(panels):
+        axes = {"xaxis": f"x{_suffix(number)}", "yaxis": f"y{_suffix(number)}"}
+        first = bool(panel.layers) and panel.legend not in legends
+        legend = {"showlegend": first, "legend": f"legend{_suffix(len(legends) * first)}"}
+        if first:
+            legends[panel.legend] = len(panel.layers)
+        traces += [_trace(layer, size, window, detail) | axes | legend for layer in panel.layers]
+        if view.row is not None and view.row <= size:
+            shapes.append(
+                {
+                    "type": "rect",
+                    "xref": f"{axes['xaxis']} domain",
+                    "yref": axes["yaxis"],
+                    "x0": 0,
+                    "x1": 1,
+                    "y0": view.row - 0.5,
+                    "y1": view.row + 0.5,
+                    "line": {"color": "#2f7bff", "width": 1.5},
+                }
+            )
+    return {
+        "data": traces,
+        "layout": _layout(panels, legends, window, narrow=False) | {"shapes": shapes},
+        "narrow": _layout(panels, legends, window, narrow=True) | {"shapes": shapes},
+        "matrix": {"size": size, "panels": len(panels)},
+    }

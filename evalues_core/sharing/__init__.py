@@ -1,0 +1,1 @@
+"""The stored formats: links and saved analyses. docs/sharing.md specifies them."""

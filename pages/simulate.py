@@ -1,0 +1,47 @@
+"""The home page: simulate, and compare the methods."""
+
+import streamlit as st
+
+from evalues_core import wording
+from evalues_core.simulation.model import Simulation
+from evalues_core.simulation.presets import PRESETS, Preset
+from evalues_core.view import View
+from ui import controls, links, text
+from ui.matrices import show_matrices
+from ui.state import Stored, controlled, remember
+
+SIMULATION = Stored("simulation", Simulation())
+VIEW = Stored("simulation-view", View())
+
+
+def _apply(name: str | None) -> None:
+    if name is not None:
+        SIMULATION.set(PRESETS[name].simulation)
+        VIEW.set(PRESETS[name].view.changed(palette=VIEW.value.palette))
+
+
+def _is_shown(preset: Preset) -> bool:
+    view = VIEW.value
+    same_view = (view.methods, view.same_scale) == (preset.view.methods, preset.view.same_scale)
+    return same_view and preset.simulation == SIMULATION.value
+
+
+def show() -> None:
+    links.follow("simulate", SIMULATION, VIEW)
+    with st.sidebar:
+        controls.simulation_controls(SIMULATION)
+        controls.view_controls(VIEW)
+    simulation = SIMULATION.value
+    comparison = remember("simulation", simulation, simulation.comparison)
+    sentence, terms = wording.headline(comparison, VIEW.value)
+    with st.container(horizontal=True, wrap=False):
+        text.finding(sentence, f"{terms} {simulation.describe()}")
+        links.share_button(lambda: links.offer("simulate", SIMULATION, VIEW))
+    current = next((name for name, preset in PRESETS.items() if _is_shown(preset)), None)
+    st.pills(
+        "Pictures from Vovk’s talk",
+        list(PRESETS),
+        label_visibility="collapsed",
+        **controlled("preset", current, lambda name: _apply(name or current)),
+    )
+    show_matrices(comparison, simulation, VIEW)

@@ -1,0 +1,1 @@
+"""What pages share: state, caching, widgets and the chart component."""

@@ -1,0 +1,153 @@
+"""Widgets that more than one page has."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from evalues_core.methods import METHODS, get_method
+from evalues_core.methods.u_statistics import MAX_ORDER, mixture
+from evalues_core.simulation import model
+from evalues_core.simulation.model import Simulation
+from evalues_core.view import View
+from ui import text
+from ui.state import Stored, controlled
+
+LEVELS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2)
+DEPENDENCE = {"equal": "Every pair", "block": "Within blocks", "ar1": "Neighbours, AR(1)"}
+
+
+def level_control(store: Stored[Any]) -> None:
+    """For settings with an `alpha`."""
+    st.select_slider(
+        "Level α",
+        sorted({*LEVELS, store.value.alpha}),
+        format_func=lambda alpha: f"{100 * alpha:g}%",
+        help="The chance that any bound is too high. An e-value must reach 1/α.",
+        **store.bind("alpha"),
+    )
+
+
+def method_control(store: Stored[Any]) -> None:
+    """For settings with `methods`."""
+    chosen = store.value.methods
+
+    def choose(names: list[str]) -> None:
+        if names:
+            order = [*METHODS, *names]
+            store.update(methods=tuple(sorted(names, key=order.index)))
+
+    st.pills(
+        "Methods",
+        list(dict.fromkeys([*METHODS, *chosen])),
+        selection_mode="multi",
+        format_func=lambda name: get_method(name).label,
+        wrap=True,
+        **controlled(f"{store.name}-methods", list(chosen), choose),
+    )
+    if (folded := st.expander("Mix U-statistics", key="mix", on_change="rerun")).open:
+        with folded:
+            _mixture_control(lambda name: choose([*chosen, name]))
+
+
+def _mixture_control(add: Callable[[str], None]) -> None:
+    st.caption("Weights are scaled to add to 1. Choose them before you look at the results.")
+    columns = st.columns(2)
+    weights = [
+        columns[m % 2].number_input(
+            f"Weight of {mixture([0] * m + [1]).label if m else 'U₀ = 1'}",
+            0.0,
+            100.0,
+            0.5 if m in (1, 2) else 0.0,
+            0.1,
+            key=f"weight-{m}",
+            persist_state="session",
+        )
+        for m in range(MAX_ORDER + 1)
+    ]
+    if not any(weights[1:]):
+        text.problem("Give some weight to U₁ or a higher one.")
+        return
+    name = mixture([weight / sum(weights) for weight in weights]).name
+    st.button("Add this mixture", on_click=add, args=(name,))
+
+
+def view_controls(store: Stored[View]) -> None:
+    level_control(store)
+    method_control(store)
+    st.toggle(
+        "Same scale for all (p = 1/e)",
+        help="Colours e-values as the p-values 1/e, which compares like with like.",
+        **store.bind("same_scale"),
+    )
+    st.toggle(
+        "Colour-blind palette",
+        **controlled(
+            f"{store.name}-palette",
+            store.value.palette != "talk",
+            lambda on: store.update(palette="colour-blind" if on else "talk"),
+        ),
+    )
+
+
+def simulation_controls(
+    store: Stored[Simulation], *, max_size: int = model.MAX_SIZE, runs: bool = True
+) -> None:
+    simulation, mean = store.value, model.MAX_MEAN
+
+    def resize(size: int) -> None:
+        store.update(size=size, signals=min(store.value.signals, size))
+
+    left, right = st.columns(2)
+    left.number_input(
+        "Hypotheses K",
+        1,
+        max_size,
+        step=100,
+        **controlled(f"{store.name}-size", simulation.size, resize),
+    )
+    right.number_input("Signals", 0, max_size, step=10, **store.bind("signals"))
+    st.slider("Mean of the signals", -mean, mean, step=0.1, format="%.1f", **store.bind("mean"))
+    st.slider("Correlation", 0.0, model.MAX_CORRELATION, step=0.01, **store.bind("correlation"))
+    folded = st.expander("More of the simulation", key="more", on_change="rerun")
+    if folded.open:
+        with folded:
+            _expert_controls(store, runs)
+
+
+def _expert_controls(store: Stored[Simulation], runs: bool) -> None:
+    simulation, mean = store.value, model.MAX_MEAN
+    st.checkbox(
+        "The e-values assume the true mean",
+        **controlled(
+            f"{store.name}-follows",
+            simulation.alternative is None,
+            lambda on: store.update(alternative=None if on else store.value.mean),
+        ),
+    )
+    st.slider(
+        "Mean that the e-values assume",
+        -mean,
+        mean,
+        step=0.1,
+        format="%.1f",
+        help="The p-values are one-sided in the same direction.",
+        **controlled(
+            f"{store.name}-alternative",
+            simulation.assumed_mean,
+            lambda value: store.update(alternative=value),
+        ),
+    )
+    st.selectbox(
+        "Correlated", DEPENDENCE, format_func=DEPENDENCE.__getitem__, **store.bind("dependence")
+    )
+    if simulation.dependence == "block":
+        st.number_input("Block size", 1, model.MAX_SIZE, **store.bind("block"))
+    st.checkbox(
+        "Flip the sign for the last observation",
+        help="Gives it a negative correlation with the rest, which Simes does not allow.",
+        **store.bind("flip_last"),
+    )
+    st.number_input("Seed", 0, model.MAX_SEED, **store.bind("seed"))
+    if runs:
+        st.number_input("Median over this many runs", 1, model.MAX_RUNS, **store.bind("runs"))
