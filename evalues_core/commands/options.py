@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from evalues_core import progress
-from evalues_core.types import MAX_HYPOTHESES
 
 if TYPE_CHECKING:
     from evalues_core.evidence import Evidence
@@ -23,6 +22,8 @@ if TYPE_CHECKING:
 KINDS = ["p", "neglog10p", "e", "loge", "bf", "z", "t"]
 SIDES = ["two-sided", "greater", "less"]
 CALIBRATORS = ["gaussian", "power", "integrated"]
+# Of a larger file, only the columns that the bounds need are read.
+LARGE_FILE = 50 * 2**20
 
 _OPTIONS = [
     click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path)),
@@ -32,7 +33,7 @@ _OPTIONS = [
     click.option("--side", type=click.Choice(SIDES), help="For z and t. [default: two-sided]"),
     click.option(
         "--total",
-        type=click.IntRange(1, MAX_HYPOTHESES),
+        type=click.IntRange(1),
         metavar="N",
         help="How many tests were run in all, if the file lists only some.",
     ),
@@ -105,16 +106,22 @@ def load(
     from evalues_core import tables
     from evalues_core.evidence import Evidence
     from evalues_core.methods import DEFAULT, TALK, get_method
+    from evalues_core.tables.source import MAX_UPLOAD
+    from evalues_core.types import MAX_HYPOTHESES
 
     # Mistakes in the options are reported before a large file is read.
     chosen = {method.name: method for method in map(get_method, methods or TALK)}
     if choices["df"] is not None and not 0 < choices["df"] < float("inf"):
         raise ValueError(f"--df must be a positive number, not {choices['df']}.")
+    if (choices["total"] or 0) > MAX_HYPOTHESES:
+        raise ValueError(f"--total is over the limit of {MAX_HYPOTHESES:,} hypotheses.")
     lists = tables.read_gmt(sets) if sets else None
     try:
-        source = sys.stdin.buffer.read() if str(file) == "-" else file
-        table = tables.read_table(source, sheet=choices["sheet"])
-        results = tables.interpret(table, tables.Choices(**choices))
+        given = tables.Choices(**choices)
+        source = sys.stdin.buffer.read(MAX_UPLOAD + 1) if str(file) == "-" else file
+        large = isinstance(source, Path) and source.stat().st_size > LARGE_FILE
+        table = tables.read_table(source, sheet=given.sheet, only_for=given if large else None)
+        results = tables.interpret(table, given)
         matches = _match(results, lists, choices["id_column"]) if lists else None
     except tables.Question as question:
         raise ValueError(f"{question} Use --{question.option.replace('_', '-')}.") from question

@@ -2,12 +2,13 @@
 
 import re
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 _MISSING_WORDS = ["NA", "N/A", "NaN", "-NaN", "+NaN", "Null", "None", "<NA>", "#N/A", "#NA"]
 MISSING = frozenset(
-    ["", ".", "-", "--", "–", "—"]
+    ["", ".", "-", "--", "–", "—", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"]
     + [form for word in _MISSING_WORDS for form in (word, word.lower(), word.upper())]
 )
 MISSING_CELLS = pa.array(sorted(MISSING))
@@ -32,7 +33,7 @@ def typed(cells: pa.Array) -> pa.Array:
     whole = all(cell in MISSING or cell.lstrip("-").isdigit() for cell in probe)
     if whole and _has_codes(cells):
         return cells
-    present = _present(cells)
+    present = _present(cells) if not whole or _may_be_missing(cells) else cells
     for target in [pa.int64(), pa.float64()] if whole else [pa.float64()]:
         # A failing cast is slow, so the first cells are tried before the rest.
         if _casts(present[:_PROBE], target) is not None and (cast := _casts(present, target)):
@@ -68,11 +69,17 @@ def _doubtful(text: pa.Array, commas: pa.Array) -> pa.Array:
 
 
 def _has_codes(cells: pa.Array) -> bool:
-    """Whether whole numbers would change if stored as such: 007, or 19 digits."""
-    lengths = pc.binary_length(cells)
-    padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1))
-    suspects = cells.filter(pc.or_(padded, pc.greater(lengths, 18)))
+    """Whether whole numbers would change if stored as such: 007, or more digits than a float holds."""
+    lengths = np.asarray(pc.binary_length(cells))
+    padded = pc.and_(pc.starts_with(cells, "0"), lengths > 1)
+    suspects = cells.filter(pc.or_(padded, lengths > 15))
+    if not len(suspects):
+        return False
     return pc.match_substring_regex(suspects, r"^(\d+|0[xX].*)$").true_count > 0
+
+
+def _may_be_missing(cells: pa.Array) -> bool:
+    return pc.ascii_is_decimal(cells).false_count > 0
 
 
 def _present(cells: pa.Array) -> pa.Array:

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from evalues_core.tables import names
 from evalues_core.tables.choices import Question
@@ -22,7 +23,7 @@ def covariate_rows(table: Table) -> tuple[Mask, list[str]]:
     """PLINK's and REGENIE's rows about a covariate rather than the variant, with a note."""
     frame = table.frame
     test = names.find(frame, "test")
-    if test and test not in table.numeric_columns and names.find(frame, "chr", "chrom"):
+    if test and test not in table.numeric_columns and not _is_constant(frame[test]):
         tests = list(frame[test].dropna().unique())
         covariates = [name for name in tests if not _VARIANT_TEST.match(name)]
         if 0 < len(covariates) < len(tests):
@@ -30,6 +31,10 @@ def covariate_rows(table: Table) -> tuple[Mask, list[str]]:
             what = counted(int(rows.sum()), "row")
             return rows, [f"Left out {what} about covariates, not variants: {listed(covariates)}."]
     return np.zeros(len(frame), dtype=bool), []
+
+
+def _is_constant(column: pd.Series) -> bool:
+    return bool((column == column.iloc[0]).all())
 
 
 def untested_rows(table: Table) -> tuple[Mask, list[str]]:

@@ -1,7 +1,7 @@
 """Gene sets in the GMT format: a name, a description and IDs on each line, between tabs."""
 
 from evalues_core.tables.layout import is_comment
-from evalues_core.tables.source import Source, as_text, open_source, read_line, unpacked
+from evalues_core.tables.source import Source, Text, settled, unpacked
 from evalues_core.tables.wording import quoted
 
 MAX_GMT = 200 * 2**20
@@ -11,14 +11,14 @@ def read_gmt(source: Source) -> dict[str, list[str]]:
     """Each set's distinct IDs, in the file's order, from a path or bytes, plain or gzipped."""
     sets: dict[str, list[str]] = {}
     shared: dict[str, str] = {}  # one copy of each ID, however many sets hold it
-    with open_source(source) as saved, unpacked(saved) as stream:
-        text, size = as_text(stream), 0
-        for number, line in enumerate(iter(lambda: read_line(text), ""), start=1):
+    with unpacked(settled(source)) as stream:
+        text, size = Text(stream), 0
+        for number, line in enumerate(iter(text.line, ""), start=1):
             if (size := size + len(line) + 20) > MAX_GMT:
                 raise ValueError("The gene sets are over the limit of 200 MB. Split the file.")
             if not line.strip() or is_comment(line):
                 continue
-            name, *cells = (cell.strip().strip('"') for cell in line.split("\t"))
+            name, *cells = map(str.strip, line.replace('"', "").split("\t"))
             if not name or len(cells) < 2:
                 raise ValueError(
                     f"Line {number} of the gene sets, {quoted(line.strip())}, is not GMT. "

@@ -57,7 +57,7 @@ def interpret(table: Table, choices: Choices = _NO_CHOICES) -> Results:
     if not len(rows):
         message = f"Every value in {quoted(column)} is missing. Choose another column."
         raise Question(message, "column", table.numeric_columns)
-    values = convert(numbers[rows], resolved)
+    values = convert(numbers if len(rows) == len(numbers) else numbers[rows], resolved)
     values.flags.writeable = False
 
     others = [name for name in table.numeric_columns if name != column]
@@ -68,6 +68,11 @@ def interpret(table: Table, choices: Choices = _NO_CHOICES) -> Results:
         implied = family.implied_total(values, corrected, len(numbers))
     total = family.count_hypotheses(values, scale, resolved.total, implied)
     notes = [*table.notes, *covariate_notes, *untested_notes, *bound_notes]
+    effect = names.effect_column(others)
+    if effect is None and (unread := names.effect_column(list(table.frame))) not in (None, column):
+        notes.append(
+            f"{quoted(unread)} has cells that are not plain numbers, so it is kept as text."
+        )
     return Results(
         table=table,
         choices=resolved.model_copy(update={"total": total}),
@@ -78,7 +83,7 @@ def interpret(table: Table, choices: Choices = _NO_CHOICES) -> Results:
         missing=len(numbers) - int(covariates.sum()) - len(rows),
         conversion=describe(resolved),
         notes=(*notes, *_assumptions(values, resolved, choices, total)),
-        effect_column=names.effect_column(others),
+        effect_column=effect,
         adjusted_column=adjusted,
     )
 

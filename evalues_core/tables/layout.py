@@ -10,7 +10,7 @@ from evalues_core.tables.cells import MISSING, is_number
 from evalues_core.tables.source import check_size
 from evalues_core.tables.wording import counted, quoted
 
-HEAD_ROWS = 60
+HEAD_ROWS = 40
 ONE_COLUMN = "\x1f"
 # Earlier ones win ties: commas and spaces also occur inside cells.
 _SEPARATORS = ["\t", ";", "|", ",", " "]
@@ -38,12 +38,17 @@ def split(lines: list[str], separator: str) -> Rows:
     if separator == " ":
         lines = [" ".join(line.split()) for line in lines]
     try:
-        rows = [next(csv.reader([line], delimiter=separator), []) for line in lines]
+        rows = [
+            next(csv.reader([line.strip("\r\n")], delimiter=separator))
+            if '"' in line
+            else line.split(separator)
+            for line in lines
+        ]
     except csv.Error as error:
         raise ValueError(
-            "A cell near the top is far too long. Save the table as CSV, TSV, Excel or Parquet."
+            "A row near the top cannot be split into cells. Save the table again as CSV or Excel."
         ) from error
-    return [[cell.strip() for cell in row] for row in rows]
+    return [list(map(str.strip, row)) for row in rows]
 
 
 def find_separator(lines: list[str]) -> str:
@@ -52,7 +57,7 @@ def find_separator(lines: list[str]) -> str:
     text = "".join(lines)
     scores = {mark: _fit(split(lines, mark)) for mark in _SEPARATORS if mark in text}
     best = max(scores, key=scores.__getitem__, default=ONE_COLUMN)
-    alone = [row[0] for row in split(lines, ONE_COLUMN) if is_number(row[0])]
+    alone = list(filter(is_number, (line.strip().strip('"') for line in lines)))
     if best == ONE_COLUMN or scores[best][0] > len(alone):
         return best
     # '1,5' is one number, unless a two-cell header and distinct IDs say otherwise.
@@ -63,7 +68,7 @@ def find_separator(lines: list[str]) -> str:
 
 def _fit(rows: Rows) -> tuple[int, int]:
     """The count of like rows with numbers, and how well a header above them fits (0 to 2)."""
-    numeric = [i for i, row in enumerate(rows) if len(row) > 1 and _has_values(row)]
+    numeric = [i for i, row in enumerate(rows) if len(row) > 1 and has_values(row)]
     if not numeric:
         return 0, int(len({len(row) for row in rows}) == 1 and len(rows[0]) > 1)
     width, count = Counter(len(rows[i]) for i in numeric).most_common(1)[0]
@@ -72,8 +77,9 @@ def _fit(rows: Rows) -> tuple[int, int]:
     return count, 2 if width in above else int(width - 1 in above)
 
 
-def _has_values(row: list[str]) -> bool:
-    return any(cell and (cell in MISSING or is_number(cell)) for cell in reversed(row))
+def has_values(row: list[str]) -> bool:
+    """Whether a row holds a number, or a word for a missing one."""
+    return any(map(is_number, reversed(row))) or not MISSING.isdisjoint(filter(None, row))
 
 
 def _filled(row: list[str]) -> int:
@@ -90,7 +96,7 @@ def _known(row: list[str]) -> bool:
 
 
 def _is_data(row: list[str]) -> bool:
-    return _has_values(row) and not is_comment(row[0])
+    return has_values(row) and not is_comment(row[0])
 
 
 def _numbered_header(row: list[str], below: Rows) -> bool:
@@ -99,7 +105,7 @@ def _numbered_header(row: list[str], below: Rows) -> bool:
     if labelled and not is_number(row[0]) and row[0] not in MISSING - {""}:
         return bool(row[0]) or (len(row) > 2 and all(cell.isdigit() for cell in row[1:]))
     return any(
-        names.kind_of(cell) == "p" and all(_has_values(other[i : i + 1]) for other in below)
+        names.kind_of(cell) == "p" and all(has_values(other[i : i + 1]) for other in below)
         for i, cell in enumerate(row)
         if below and not is_number(cell)
     )
@@ -109,6 +115,8 @@ def find_layout(rows: Rows) -> Layout:
     """Tell titles and comments from the header, and the header from the data."""
     check_size(columns=max(map(len, rows), default=0))
     data = [i for i, row in enumerate(rows) if _is_data(row)]
+    titles = _titles(rows, data)
+    data = [i for i in data if i >= titles]
     if not data:
         return _without_numbers(rows)
     width = Counter(len(rows[i]) for i in reversed(data)).most_common(1)[0][0]
@@ -126,7 +134,10 @@ def find_layout(rows: Rows) -> Layout:
     header = [rows[at][0].lstrip("# ") or rows[at][0], *rows[at][1:]]
     notes = _skipped(rows[:at])
     if len(header) == width - 1:
-        if all(not rows[i][-1] for i in data):
+        # Row names come first, unless the last cells are blank or the header names the IDs.
+        second = rows[first][1]
+        has_ids = names.is_id(header[0]) and is_number(second) and not second.isdigit()
+        if has_ids or all(not rows[i][-1] for i in data):
             header = [*header, ""]
         else:
             header = ["", *header]
@@ -134,6 +145,17 @@ def find_layout(rows: Rows) -> Layout:
     while len(header) > width and not header[-1]:
         header.pop()
     return Layout(header, at + 1, len(header), tuple(notes))
+
+
+def _titles(rows: Rows, data: list[int]) -> int:
+    """How many rows are above a header that names p-values, if none of them has one."""
+    for at in range(data[0] + 1, data[-1]) if data else ():
+        if at not in data and rows[at] and not is_comment(rows[at][0]):
+            named = [i for i, cell in enumerate(rows[at]) if names.kind_of(cell) == "p"]
+            above = [rows[i] for i in data if i < at and len(rows[i]) >= len(rows[at])]
+            if named and not any(has_values([row[i] for i in named]) for row in above):
+                return at if len(rows[data[-1]]) - len(rows[at]) in (0, 1) else 0
+    return 0
 
 
 def _may_be_header(row: list[str], width: int, full: int) -> bool:

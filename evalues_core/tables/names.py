@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-from evalues_core.tables.choices import KindName
+from evalues_core.tables.choices import Choices, KindName
 
 _P = r"p(val(ue)?s?)?"
 _MINUS = r"(neg|negative|minus|m|n)"
@@ -19,13 +20,19 @@ _KINDS: dict[KindName, str] = {
 }
 _ADJUSTED = re.compile(
     r"(?<!un)adj|(?<!un)correct|fdr|fwe|bonf|holm|sidak|hochberg|benjamini|qval|lfsr"
-    r"|\b(q|bh|by|corr)\b"
+    r"|\b(q|bh|by)\b|\bp(val(ue)?)? corr\b"
 )
 _ID = re.compile(
     r"(gene|feature|probe(set)?|transcript|protein|marker|variant|snp|rs|test|tracking|go|term"
     r"|entrez(gene)?|ensembl(gene)?|hgnc|mgi|externalgene|row)?s?(id|name|symbol|)s?(ref)?"
     r"|hypothesis|label|accession|locus"
 )
+# Beside these, E is an expected count or a sequence search's score, and z is a coordinate.
+OTHER_MEANINGS = {
+    "e": ("bitscore", "pident", "qseqid", "sseqid", "o", "obs", "observed", "d"),
+    "z": ("y",),
+}
+_CONTEXT = ("test", "status", "teststat", *OTHER_MEANINGS["e"], *OTHER_MEANINGS["z"])
 # Best first: a volcano plot wants a signed effect centred on zero.
 _EFFECTS = [
     r".*log2?(foldchanges?|fc|ratio).*|lfc",
@@ -33,6 +40,7 @@ _EFFECTS = [
 ]
 
 
+@lru_cache(maxsize=4096)
 def words(name: str) -> str:
     """A name as lower-case words, without the mark given to a repeated name."""
     name = re.sub(r" \(\d+\)$", "", name).replace("₁₀", "10")
@@ -77,3 +85,20 @@ def effect_column(columns: list[str]) -> str | None:
     """The column most likely to hold a signed effect size."""
     found = (name for pattern in _EFFECTS for name in columns if re.fullmatch(pattern, key(name)))
     return next((name for name in found if not re.search(r"\b(se|sd)\b", words(name))), None)
+
+
+def needed(choices: Choices, columns: list[str]) -> list[str]:
+    """The columns that interpretation can use; all, unless names settle the values and the IDs."""
+    given = {name.lower() for name in (choices.column, choices.id_column) if name}
+    named = [name for name in columns if name.lower() in given]
+    kinds = {choices.kind} if choices.kind else {"p", "e", "neglog10p"}
+    evidence = [name for name in columns if kind_of(name) in kinds]
+    settled = (choices.column or evidence) and (choices.id_column or any(map(is_id, columns)))
+    if not settled or len(named) != len(given):
+        return columns
+    kept = {*named, *evidence, effect_column(columns)}
+    return [
+        name
+        for name in columns
+        if name in kept or is_id(name) or is_adjusted(name) or key(name) in _CONTEXT
+    ]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from evalues_core.tables import names
-from evalues_core.tables.cells import is_number
+from evalues_core.tables.cells import MISSING, is_number
 from evalues_core.tables.choices import Choices, KindName, Question
 from evalues_core.tables.kinds import KINDS
 from evalues_core.tables.table import Table
@@ -29,17 +29,21 @@ def value_columns(table: Table) -> list[str]:
     numeric = set(table.numeric_columns)
     return [
         name
-        for name, column in table.frame.items()
+        for name in table.frame
         if name in numeric
-        or (not names.is_id(name) and any(map(is_number, column.iloc[:200].dropna())))
+        or (not names.is_id(name) and any(map(is_number, _first_cells(table, name))))
     ]
+
+
+def _first_cells(table: Table, name: str) -> list[str]:
+    cells = table.frame[name].iloc[:10_000].dropna()
+    return cells[~cells.isin(MISSING)].iloc[:200].tolist()
 
 
 def _named_kind(table: Table, name: str) -> KindName | None:
     kind = names.kind_of(name)
-    # The E-value of a sequence search is an expected count: small is strong.
-    searched = kind == "e" and names.find(table.frame, "bitscore", "pident", "qseqid", "sseqid")
-    return None if searched else kind
+    rivals = names.OTHER_MEANINGS.get(str(kind))
+    return None if rivals and names.find(table.frame, *rivals) else kind
 
 
 def _all_fractions(table: Table, name: str) -> bool:
@@ -125,6 +129,11 @@ def choose_id_column(table: Table, choices: Choices) -> str | None:
     if choices.id_column is not None:
         return require_column(table, choices.id_column, "id_column")
     others = [name for name in table.frame if name != choices.column]
-    with_values = set(value_columns(table))
+    numeric = set(table.numeric_columns)
     named = (name for name in others if names.is_id(name))
-    return next(named, None) or next((name for name in others if name not in with_values), None)
+    texts = (name for name in others if name not in numeric and not _has_fractions(table, name))
+    return next(named, None) or next(texts, None)
+
+
+def _has_fractions(table: Table, name: str) -> bool:
+    return any(is_number(cell) and not cell.isdigit() for cell in _first_cells(table, name))

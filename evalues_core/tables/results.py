@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from evalues_core.tables.cells import MISSING
 from evalues_core.tables.choices import Choices
 from evalues_core.tables.recognition import require_column
+from evalues_core.tables.repeats import count_repeats
 from evalues_core.tables.table import Table
 from evalues_core.types import Floats, Ints, Scale
 
@@ -43,12 +43,15 @@ class Results:
     def labels(self, name: str) -> pd.Series:
         """A column as text, aligned with `values`, and empty where a cell is missing."""
         column = self.column(name)
-        text = column.astype("str").fillna("")
+        text = column.astype("str")
+        if text.hasnans:
+            text = text.fillna("")
         if column.dtype.kind == "f":
             return text.str.removesuffix(".0")
         # One NA may be a gene's name; several are R's mark for a missing one.
-        absent = text.isin(MISSING - {""})
-        return text.mask(absent & text[absent].duplicated(keep=False), "") if absent.any() else text
+        absent = text[text.isin(MISSING - {""})]
+        repeated = absent[absent.duplicated()].unique()
+        return text.mask(text.isin(repeated), "") if len(repeated) else text
 
     @cached_property
     def ids(self) -> pd.Series:
@@ -62,4 +65,4 @@ class Results:
         """How many rows repeat the ID of an earlier row. Each stays a hypothesis of its own."""
         if self.choices.id_column is None:
             return 0
-        return int(np.count_nonzero(self.ids.duplicated() & (self.ids != "")))
+        return count_repeats(self.ids)

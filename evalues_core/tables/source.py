@@ -41,13 +41,13 @@ def check_size(*, unpacked: int = 0, rows: int = 0, columns: int = 0) -> None:
         )
 
 
-def open_source(source: Source) -> IO[bytes]:
-    """The bytes as they were saved, in a stream that can be rewound."""
+def settled(source: Source) -> Path | bytes:
+    """A source that can be read more than once, and is within the limits."""
     if not isinstance(source, bytes):
         path = Path(source)
         if path.is_file():
             check_size(unpacked=path.stat().st_size)
-            return path.open("rb")
+            return path
         with path.open("rb") as pipe:
             source = pipe.read(MAX_UPLOAD + 1)
     if len(source) > MAX_UPLOAD:
@@ -55,7 +55,12 @@ def open_source(source: Source) -> IO[bytes]:
             "The data is larger than 500 MB, which is the limit. "
             "Compress it with gzip, or give its path to the command line."
         )
-    return io.BytesIO(source)
+    return source
+
+
+def open_source(source: Path | bytes) -> io.BufferedIOBase:
+    """The bytes as they were saved."""
+    return io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
 
 
 def peek(stream: IO[bytes], size: int) -> bytes:
@@ -67,14 +72,15 @@ def peek(stream: IO[bytes], size: int) -> bytes:
 
 
 @contextmanager
-def unpacked(saved: IO[bytes]) -> Iterator[IO[bytes]]:
-    """The content of a stream that may be gzipped."""
+def unpacked(source: Path | bytes) -> Iterator[IO[bytes]]:
+    """The content of a source that may be gzipped."""
     try:
-        if peek(saved, 2) == b"\x1f\x8b":
-            _refuse_huge_gzip(saved)
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=saved, mode="rb"))
-        else:
-            yield saved
+        with cast(IO[bytes], open_source(source)) as saved:
+            if peek(saved, 2) == b"\x1f\x8b":
+                _refuse_huge_gzip(saved)
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=saved, mode="rb"))
+            else:
+                yield saved
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise ValueError(
             "The gzip file is cut off or damaged. Download or compress it again."
@@ -86,33 +92,57 @@ def unpacked(saved: IO[bytes]) -> Iterator[IO[bytes]]:
 
 
 def _refuse_huge_gzip(saved: IO[bytes]) -> None:
-    """Measure, without keeping it, content that is on course to pass the limit."""
+    """Refuse, without keeping any of it, content whose first part shows it to be too large."""
     packed = saved.seek(0, io.SEEK_END)
     saved.seek(0)
     if packed * _BEST_GZIP_RATIO <= MAX_UNPACKED:
         return
     with gzip.GzipFile(fileobj=saved, mode="rb") as content:
-        while content.read(2**22) and content.tell() * packed > saved.tell() * MAX_UNPACKED / 2:
-            check_size(unpacked=content.tell())
+        while content.read(2**22):
+            expected = content.tell() * packed // saved.tell()
+            if expected < MAX_UNPACKED and saved.tell() > 2**19:  # Well past the read-ahead.
+                break
+            if content.tell() > MAX_UNPACKED / 16:
+                check_size(unpacked=expected)
     saved.seek(0)
 
 
-def as_text(stream: IO[bytes]) -> IO[str]:
-    """Decode a stream, with every kind of line end made a newline."""
-    sample = peek(stream, 2**15)
-    # The sample must not end inside a character.
-    while len(sample) > 2**14 and sample[-1] > 127:
-        sample = sample[:-2]
-    guess = from_bytes(sample, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if guess is None or "\0" in str(guess):
-        raise ValueError(f"The file is not a table in a known format. {_SAVE_AS}")
-    encoding = "utf_8_sig" if guess.encoding == "utf_8" else guess.encoding
-    return io.TextIOWrapper(stream, encoding, errors="replace")
+class Text:
+    """A stream's text, as lines or as blocks of UTF-8."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        sample = peek(stream, 2**14)
+        # The sample must not end inside a character.
+        while len(sample) > 2**13 and sample[-1] > 127:
+            sample = sample[:-2]
+        guesses = from_bytes(sample, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"])
+        # Its ranking is made for prose, and in a table would turn a valid é into Ã©.
+        guess = min(guesses, key=lambda match: match.encoding != "utf_8", default=None)
+        if guess is None or "\0" in str(guess):
+            raise ValueError(f"The file is not a table in a known format. {_SAVE_AS}")
+        encoding = "utf_8_sig" if guess.encoding == "utf_8" else guess.encoding
+        # Decoding costs half as much again as parsing, so the usual file skips it.
+        as_saved = guess.encoding == "utf_8" and not guess.bom and b"\n" in sample
+        self._stream: IO = stream if as_saved else io.TextIOWrapper(stream, encoding, "replace")
+
+    def line(self) -> str:
+        """The next line, refusing one too long to be a row."""
+        return _utf8(self._line()).decode()
+
+    def block(self, size: int) -> list[bytes]:
+        """The parts of the next block of whole lines."""
+        parts = [self._stream.read(size), self._line()]
+        plain = all(part.isascii() for part in parts)
+        return list(map(_utf8, parts if plain else [parts[0] + parts[1]]))
+
+    def _line(self) -> bytes | str:
+        line = self._stream.readline(MAX_LINE)
+        if len(line) == MAX_LINE:
+            raise ValueError(f"A line is over {MAX_LINE:,} characters long. {_SAVE_AS}")
+        return line
 
 
-def read_line(text: IO[str]) -> str:
-    """The next line, refusing one too long to be a row."""
-    line = text.readline(MAX_LINE)
-    if len(line) == MAX_LINE:
-        raise ValueError(f"A line is over {MAX_LINE:,} characters long. {_SAVE_AS}")
-    return line
+def _utf8(text: bytes | str) -> bytes:
+    if isinstance(text, str):
+        return text.encode()
+    return text if text.isascii() else text.decode(errors="replace").encode()

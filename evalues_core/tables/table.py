@@ -67,33 +67,38 @@ def column_names(layout: Layout) -> list[str]:
 
 def typed_block(cells: list[pa.Array], lines: np.ndarray, header: list[str]) -> Block:
     """Drop empty and comment rows from columns of text, and turn numbers into numbers."""
-    keep = ~_empty_rows(cells)
+    keep = ~empty_rows(cells)
     if not keep.all():
         cells = [column.filter(pa.array(keep)) for column in cells]
     columns = [
-        column if names.is_id(name) else typed(column)
+        typed(column) if column.type == pa.string() and not names.is_id(name) else column
         for name, column in zip(header, cells, strict=True)
     ]
     return Block(columns, lines[keep], int(len(keep) - keep.sum()))
 
 
-def _empty_rows(cells: list[pa.Array]) -> np.ndarray:
+def empty_rows(cells: list[pa.Array]) -> np.ndarray:
+    """Mark the rows that hold nothing, or only a comment."""
+    if any(column.type == pa.float64() and not column.null_count for column in cells):
+        return np.zeros(len(cells[0]), dtype=bool)
     empty = np.ones(len(cells[0]), dtype=bool)
     for i, column in reversed(list(enumerate(cells))):
-        blank = pc.or_(pc.equal(column, ""), pc.utf8_is_space(column))
-        blank = blank.to_numpy(zero_copy_only=False)
-        if i == 0:
-            marked = np.flatnonzero(empty & np.asarray(pc.starts_with(column, "#")))
-            blank[marked] = [is_comment(cell) for cell in column.take(marked).to_pylist()]
-        empty &= blank
-        if not empty.any():
-            break
+        if column.type == pa.float64():
+            empty &= np.asarray(column.is_null())
+        elif len(rows := np.flatnonzero(empty)):
+            text = pc.utf8_trim_whitespace(column.take(rows))
+            empty[rows] = np.asarray(pc.binary_length(text)) == 0
+            if i == 0:
+                marked = pc.starts_with(text, "#")
+                comments = [is_comment(cell) for cell in text.filter(marked).to_pylist()]
+                empty[rows[np.asarray(marked)]] = comments
     return empty
 
 
-def assemble(layout: Layout, blocks: Iterable[Block]) -> Table:
+def assemble(layout: Layout, blocks: Iterable[Block], wanted: list[str] | None = None) -> Table:
     """Join blocks into a table, holding little more than one copy of it at a time."""
-    pieces: dict[str, list[pa.Array]] = {name: [] for name in column_names(layout)}
+    header = dict(zip(column_names(layout), layout.header or [""] * layout.width, strict=True))
+    pieces: dict[str, list[pa.Array]] = {name: [] for name in wanted or header}
     numbers, rows, skipped = [], 0, 0
     for block in blocks:
         rows += len(block.lines)
@@ -106,10 +111,10 @@ def assemble(layout: Layout, blocks: Iterable[Block]) -> Table:
     if not rows:
         raise ValueError("The table has no rows of data. Give one row for each hypothesis.")
     columns = {}
-    for name, cell in zip(list(pieces), layout.header or [""] * layout.width, strict=True):
+    for name in list(pieces):
         column = _joined(pieces.pop(name))
         # Spreadsheets pad tables with columns that have neither a name nor a value.
-        if cell or layout.width == 1 or column.notna().any():
+        if header[name] or layout.width == 1 or not pd.isna(column).all():
             columns[name] = column
     notes = [f"Skipped {counted(skipped, 'empty or comment row')}."] if skipped else []
     lines = np.concatenate(numbers)
@@ -121,16 +126,23 @@ def assemble(layout: Layout, blocks: Iterable[Block]) -> Table:
     )
 
 
-def _joined(pieces: list[pa.Array]) -> pd.Series:
+def _joined(pieces: list[pa.Array]) -> np.ndarray | pd.api.extensions.ExtensionArray:
     """One column, as text if any block of it is text."""
-    if all(pa.types.is_integer(piece.type) or pa.types.is_floating(piece.type) for piece in pieces):
+    if all(piece.type != pa.string() for piece in pieces):
         values = np.concatenate([piece.to_numpy(zero_copy_only=False) for piece in pieces])
         pieces.clear()
         if values.nbytes > 2**24:
             pa.default_memory_pool().release_unused()
-        return pd.Series(values, copy=False)
+        return values
     for i, piece in enumerate(pieces):
-        text = pc.utf8_trim_whitespace(piece.cast(pa.large_string()))
-        blank = pc.equal(text, "")
-        pieces[i] = pc.if_else(blank, None, text) if blank.true_count else text
-    return pd.Series(pd.array(pa.chunked_array(pieces), dtype="str"), copy=False)
+        pieces[i] = _trimmed(piece.cast(pa.string())).cast(pa.large_string())
+    return pd.array(pa.chunked_array(pieces), dtype="str")
+
+
+def _trimmed(text: pa.Array) -> pa.Array:
+    """Text without outer spaces, and null where it is blank."""
+    codes = np.frombuffer(text.buffers()[2] or b"", np.int8)
+    if codes.min(initial=127) <= ord(" "):  # Bytes outside ASCII are negative.
+        text = pc.utf8_trim_whitespace(text)
+    blank = np.asarray(pc.binary_length(text)) == 0
+    return pc.if_else(blank, None, text) if blank.any() else text

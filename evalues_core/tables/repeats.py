@@ -1,0 +1,41 @@
+"""Counting repeated IDs among millions, in a fraction of a hash table's time and memory."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+_STEP = 2**16
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_BYTES = np.array([2 ** (8 * count) - 1 for count in range(9)], np.uint64)
+
+
+def count_repeats(ids: pd.Series) -> int:
+    """How many IDs equal an earlier one, blanks apart."""
+    ordered = _fingerprints(ids)
+    ordered.sort()
+    shared = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(shared):
+        return 0
+    # Equal fingerprints only nominate; the text decides.
+    suspects = ids[pd.Series(_fingerprints(ids), copy=False).isin(shared)]
+    return int(suspects[suspects != ""].duplicated().sum())
+
+
+def _fingerprints(ids: pd.Series) -> np.ndarray:
+    """A number for each ID, from its length and its first 64 bytes."""
+    prints = np.empty(len(ids), np.uint64)
+    text = pa.chunked_array(pa.array(ids, pa.large_string()))
+    for start in range(0, len(ids), _STEP):
+        part = pa.concat_arrays(text[start : start + _STEP].chunks)
+        offsets = np.frombuffer(part.buffers()[1], np.int64)[: len(part) + 1]
+        lengths = np.diff(offsets)
+        data = bytes(part.buffers()[2] or b"") + bytes(72)
+        words = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+        mixed = lengths.astype(np.uint64)
+        for at in range(0, min(lengths.max(), 64), 8):
+            word = words[offsets[:-1] + at] & _FIRST_BYTES[np.clip(lengths - at, 0, 8)]
+            # Words past an ID's end are zero and add nothing, whatever its neighbours' lengths.
+            word *= _MIX + np.uint64(2 * at)
+            mixed += word ^ (word >> np.uint64(29))
+        prints[start : start + _STEP] = mixed
+    return prints
