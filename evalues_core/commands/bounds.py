@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import click
@@ -23,9 +24,13 @@ def bounds(as_json: bool, **options: Any) -> None:
     with progress_bar("Reading"):
         request = load(**options)
     summary = _facts(request)
-    for method in request.methods:
-        with progress_bar(method.label):
-            _add_bounds(summary, request, method.name)
+    # Among millions of rows, finding the repeated IDs takes as long as the bounds.
+    with ThreadPoolExecutor(1) as pool:
+        repeated = pool.submit(lambda: request.results.repeated_ids)
+        for method in request.methods:
+            with progress_bar(method.label):
+                _add_bounds(summary, request, method.name)
+    summary["repeated_ids"] = repeated.result()
     click.echo(json.dumps(summary, indent=2) if as_json else "\n".join(_lines(summary)))
 
 
@@ -45,7 +50,6 @@ def _facts(request: Request) -> Summary:
         "hypotheses": results.hypotheses,
         "values": len(results.values),
         "missing": results.missing,
-        "repeated_ids": results.repeated_ids,
         "alpha": request.alpha,
         "calibrator": request.calibrator,
         "top": request.top,

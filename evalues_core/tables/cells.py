@@ -69,7 +69,7 @@ def _doubtful(text: pa.Array, commas: pa.Array) -> pa.Array:
 
 
 def _has_codes(cells: pa.Array) -> bool:
-    """Whether whole numbers would change if stored as such: 007, or more digits than a float holds."""
+    """Whether whole numbers must stay text: 007, or more digits than a float holds."""
     lengths = np.asarray(pc.binary_length(cells))
     padded = pc.and_(pc.starts_with(cells, "0"), lengths > 1)
     suspects = cells.filter(pc.or_(padded, lengths > 15))

@@ -1,6 +1,10 @@
-"""One block of delimited text as columns."""
+"""Blocks of delimited text as columns."""
 
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +15,8 @@ from evalues_core.tables.cells import MISSING
 from evalues_core.tables.layout import has_values, is_comment, split
 from evalues_core.tables.table import Block, empty_rows, typed_block
 from evalues_core.tables.wording import counted, quoted
+
+_WORKERS = min(pa.cpu_count(), 4)
 
 
 @dataclass(frozen=True)
@@ -29,31 +35,42 @@ def count_byte(data: bytes | np.ndarray, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
 
 
-def parse_block(data: bytes, line: int, dialect: Dialect) -> tuple[Block, int]:
-    """The rows of a block that starts at row `line`, and the number of the next row."""
-    has_quotes = b'"' in data
+def parse_blocks(blocks: Iterator[bytes], line: int, dialect: Dialect) -> Iterator[Block]:
+    """Blocks of whole rows, from row `line` on, as columns. Several are parsed at once."""
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        jobs = (pool.submit(_prepare, data, dialect, i == 0) for i, data in enumerate(blocks))
+        waiting = deque(islice(jobs, _WORKERS))
+        while waiting:
+            waiting.extend(islice(jobs, 1))
+            buffer, cells = waiting.popleft().result()
+            comments: list[int] = []
+            if cells is None:
+                cells, comments = _parse_as_text(buffer, line, dialect)
+            first, line = line, line + len(cells[0]) + len(comments)
+            lines = np.delete(np.arange(first, line, dtype=np.int32), comments)
+            block = typed_block(cells, lines, dialect.wanted)
+            yield replace(block, skipped=block.skipped + len(comments))
+
+
+def _prepare(data: bytes, dialect: Dialect, first: bool) -> tuple[pa.Buffer, list[pa.Array] | None]:
     codes = _single_spaced(data) if dialect.separator == " " else np.frombuffer(data, np.uint8)
-    cells = _parse_regular(codes, dialect, has_quotes)
-    comments: list[int] = []
-    if cells is None:
-        cells, comments = _parse_as_text(codes, line, dialect)
-    after = line + len(cells[0]) + len(comments)
-    lines = np.delete(np.arange(line, after, dtype=np.int32), comments)
-    block = typed_block(cells, lines, dialect.wanted)
-    return replace(block, skipped=block.skipped + len(comments)), after
-
-
-def _parse_regular(codes: np.ndarray, dialect: Dialect, has_quotes: bool) -> list[pa.Array] | None:
-    """Parse on all cores, straight to floats; None if any row or cell needs a closer look."""
-    types = dict.fromkeys(dialect.wanted, pa.string()) | dict.fromkeys(dialect.floats, pa.float64())
-    size = max(len(codes) // 8, 2**17)
     # Arrow's threads get a copy: one that frees a Python object at exit aborts the process.
     buffer = pa.allocate_buffer(len(codes))
     np.frombuffer(buffer, np.uint8)[:] = codes
+    # The first block is often the only one, so it is shared among the cores.
+    cells = _parse_regular(buffer, dialect, pieces=4 if first else 1)
+    spans_lines = cells and b'"' in data and count_byte(codes, "\n") != len(cells[0])
+    return buffer, None if spans_lines else cells
+
+
+def _parse_regular(buffer: pa.Buffer, dialect: Dialect, pieces: int) -> list[pa.Array] | None:
+    """Parse straight to floats; None if any row or cell needs a closer look."""
+    types = dict.fromkeys(dialect.wanted, pa.string()) | dict.fromkeys(dialect.floats, pa.float64())
+    size = max(len(buffer) // pieces + 1, 2**17)
     try:
         table = csv.read_csv(
             pa.BufferReader(buffer),
-            csv.ReadOptions(column_names=dialect.columns, block_size=size),
+            csv.ReadOptions(column_names=dialect.columns, block_size=size, use_threads=pieces > 1),
             csv.ParseOptions(delimiter=dialect.separator, ignore_empty_lines=False),
             csv.ConvertOptions(
                 column_types=types,
@@ -65,13 +82,12 @@ def _parse_regular(codes: np.ndarray, dialect: Dialect, has_quotes: bool) -> lis
         )
     except pa.ArrowInvalid:
         return None
-    cells = [column.combine_chunks() for column in table.columns]
-    spans_lines = has_quotes and count_byte(codes, "\n") != table.num_rows
-    return None if spans_lines or empty_rows(cells).any() else cells
+    cells = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
+    return None if empty_rows(cells).any() else cells
 
 
 def _parse_as_text(
-    codes: np.ndarray, line: int, dialect: Dialect
+    buffer: pa.Buffer, line: int, dialect: Dialect
 ) -> tuple[list[pa.Array], list[int]]:
     """Columns of text, and the positions of the comment rows that were left out."""
     comments: list[int] = []
@@ -87,8 +103,8 @@ def _parse_as_text(
     columns = dialect.columns
     try:
         table = csv.read_csv(
-            pa.BufferReader(pa.py_buffer(codes)),
-            csv.ReadOptions(column_names=columns, use_threads=False, block_size=len(codes) + 1),
+            pa.BufferReader(buffer),
+            csv.ReadOptions(column_names=columns, use_threads=False, block_size=len(buffer) + 1),
             csv.ParseOptions(
                 delimiter=dialect.separator,
                 newlines_in_values=True,
@@ -99,7 +115,7 @@ def _parse_as_text(
         )
     except pa.ArrowInvalid as error:
         raise ValueError(_ragged(ragged[0], line) if ragged else _open_quote(line)) from error
-    if count_byte(codes, "\n") > table.num_rows + len(comments):
+    if count_byte(buffer, "\n") > table.num_rows + len(comments):
         _refuse_swallowed_rows(table, line, dialect.separator)
     return [table[name].combine_chunks() for name in dialect.wanted], comments
 

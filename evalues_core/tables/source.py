@@ -131,7 +131,7 @@ class Text:
 
     def block(self, size: int) -> list[bytes]:
         """The parts of the next block of whole lines."""
-        parts = [self._stream.read(size), self._line()]
+        parts: list = [self._stream.read(size), self._line()]
         plain = all(part.isascii() for part in parts)
         return list(map(_utf8, parts if plain else [parts[0] + parts[1]]))
 

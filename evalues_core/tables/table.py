@@ -112,10 +112,10 @@ def assemble(layout: Layout, blocks: Iterable[Block], wanted: list[str] | None =
         raise ValueError("The table has no rows of data. Give one row for each hypothesis.")
     columns = {}
     for name in list(pieces):
-        column = _joined(pieces.pop(name))
+        joined = _joined(pieces.pop(name))
         # Spreadsheets pad tables with columns that have neither a name nor a value.
-        if header[name] or layout.width == 1 or not pd.isna(column).all():
-            columns[name] = column
+        if header[name] or layout.width == 1 or not pd.isna(joined).all():
+            columns[name] = joined
     notes = [f"Skipped {counted(skipped, 'empty or comment row')}."] if skipped else []
     lines = np.concatenate(numbers)
     return Table(

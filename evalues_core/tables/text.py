@@ -6,7 +6,7 @@ from typing import IO
 
 from evalues_core.tables import names
 from evalues_core.tables.cells import MISSING, is_number
-from evalues_core.tables.delimited import Dialect, count_byte, parse_block
+from evalues_core.tables.delimited import Dialect, count_byte, parse_blocks
 from evalues_core.tables.layout import (
     HEAD_ROWS,
     Rows,
@@ -16,9 +16,9 @@ from evalues_core.tables.layout import (
     split,
 )
 from evalues_core.tables.source import Text, check_size
-from evalues_core.tables.table import Block, Table, assemble, column_names
+from evalues_core.tables.table import Table, assemble, column_names
 
-BLOCK = 2**23
+BLOCK = 2**22
 _MOST_COMMENTS = 20_000
 _MOST_LINES_IN_A_CELL = 200
 
@@ -35,7 +35,8 @@ def read_text(stream: IO[bytes], keep: Callable[[list[str]], list[str]]) -> Tabl
     columns = column_names(layout)
     dialect = _dialect(separator, columns, keep(columns), rows[layout.start :])
     start = "".join((values or head)[layout.start :]).encode()
-    return assemble(layout, _blocks(start, text, layout.start + 1, dialect), dialect.wanted)
+    blocks = parse_blocks(_blocks(start, text), layout.start + 1, dialect)
+    return assemble(layout, blocks, dialect.wanted)
 
 
 def _head(text: Text) -> list[str]:
@@ -87,14 +88,13 @@ def _dialect(separator: str, columns: list[str], wanted: list[str], rows: Rows) 
     return Dialect(separator, decimal, columns, wanted, floats)
 
 
-def _blocks(start: bytes, text: Text, line: int, dialect: Dialect) -> Iterator[Block]:
+def _blocks(start: bytes, text: Text) -> Iterator[bytes]:
     size = 0
     while data := _whole_rows(start, text):
         start = b""
         size += len(data)
         check_size(unpacked=size)
-        block, line = parse_block(data, line, dialect)
-        yield block
+        yield data
 
 
 def _whole_rows(start: bytes, text: Text) -> bytes:

@@ -69,7 +69,9 @@ def saved_files():
     return [*plain, gzip.compress(plain[0], mtime=0), frame.to_parquet(), book.getvalue()]
 
 
-@pytest.mark.parametrize("data", saved_files(), ids="tsv utf16 aligned gz parquet xlsx".split())
+@pytest.mark.parametrize(
+    "data", saved_files(), ids=["tsv", "utf16", "aligned", "gz", "parquet", "xlsx"]
+)
 def test_damaged_files(data):
     rng = np.random.default_rng(1)
     for _ in range(fuzz.max_examples // 3):
