@@ -7,6 +7,7 @@ import click
 from evalues_core import __version__
 from evalues_core.commands.app import app
 from evalues_core.commands.bounds import bounds
+from evalues_core.commands.study import study
 
 
 class _Refusal(click.ClickException):
@@ -25,7 +26,7 @@ class _Commands(click.Group):
             raise _Refusal("This needs more memory than the machine has free.") from error
 
 
-@click.group(cls=_Commands, commands=[app, bounds])
+@click.group(cls=_Commands, commands=[app, bounds, study])
 @click.version_option(__version__)
 def main() -> None:
     """Of the results you picked after looking at your data, how many are real?"""

@@ -1,0 +1,161 @@
+"""What a study repeats: a simulation, the methods, and perhaps a sweep or a subset."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from evalues_core.methods import Method
+from evalues_core.settings import Settings
+from evalues_core.simulation.model import MAX_CORRELATION, MAX_MEAN, Simulation
+from evalues_core.types import Ints
+from evalues_core.view import Level, Methods, View
+
+MAX_POINTS = 11
+SHORT_LIST = 10
+
+Swept = Literal["strength", "share", "correlation", "alternative"]
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """Something that a sweep can vary, from 0 to `most`."""
+
+    label: str
+    most: float
+    usual: tuple[float, float]
+
+
+QUANTITIES: dict[Swept, Quantity] = {
+    "strength": Quantity("signal strength", MAX_MEAN, (1, 5)),
+    "share": Quantity("share of signals", 1, (0, 0.8)),
+    "correlation": Quantity("correlation", MAX_CORRELATION, (0, 0.8)),
+    "alternative": Quantity("strength that the e-values assume", MAX_MEAN, (1, 5)),
+}
+
+
+class Sweep(Settings):
+    """Evenly spaced values of one quantity. Strengths keep the sign of the signals' mean."""
+
+    over: Swept
+    start: float = Field(ge=0)
+    stop: float
+    points: int = Field(5, ge=2, le=MAX_POINTS)
+
+    @model_validator(mode="after")
+    def _in_range(self) -> Self:
+        if not self.start < self.stop <= (most := QUANTITIES[self.over].most):
+            raise ValueError(f"a sweep must stop after it starts, and at {most:g} at most")
+        return self
+
+    @classmethod
+    def usual(cls, over: Swept) -> Self:
+        start, stop = QUANTITIES[over].usual
+        return cls(over=over, start=start, stop=stop)
+
+    @property
+    def values(self) -> list[float]:
+        return np.linspace(self.start, self.stop, self.points).round(10).tolist()
+
+    def at(self, simulation: Simulation, value: float) -> Simulation:
+        signed = value if simulation.mean > 0 else -value
+        changes: dict[Swept, dict[str, float]] = {
+            "strength": {"mean": signed},
+            "share": {"signals": round(value * simulation.size)},
+            "correlation": {"correlation": value},
+            "alternative": {"alternative": signed},
+        }
+        return simulation.changed(**changes[self.over])
+
+
+class Pathway(Settings):
+    """A fixed set of hypotheses. Each run picks those of BH's discoveries that lie in it."""
+
+    signal_share: float = Field(0.05, ge=0, le=1)
+    null_share: float = Field(0.3, ge=0, le=1)
+
+    def members(self, simulation: Simulation) -> Ints:
+        """The last few signals and the first few nulls."""
+        signals, nulls = simulation.signals, simulation.size - simulation.signals
+        first = signals - round(self.signal_share * signals)
+        return np.arange(first, signals + round(self.null_share * nulls))
+
+
+class Study(Settings):
+    """Run i draws from the simulation's seed and i alone, at every point of the sweep."""
+
+    MAX_RUNS: ClassVar[int] = 1_000_000
+
+    simulation: Simulation = Simulation()
+    methods: Methods = View().methods
+    alpha: Level = 0.05
+    repeats: int = Field(1000, ge=1)
+    calibrated: bool = False  # The e-values come from the p-values, as for an uploaded table.
+    sweep: Sweep | None = None
+    pathway: Pathway | None = None
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        if self.simulation.runs != 1:
+            raise ValueError("a study is repeated by its repeats, so leave out simulation.runs")
+        if self.calibrated and self.sweep and self.sweep.over == "alternative":
+            raise ValueError("e-values made from p-values assume no strength that could be swept")
+        if self.runs > self.MAX_RUNS:
+            raise ValueError(
+                f"repeats × points is {self.runs:,}, over the limit of {self.MAX_RUNS:,}: "
+                "ask for fewer repeats"
+            )
+        return self
+
+    @property
+    def points(self) -> list[Simulation]:
+        """The simulation as it was set, and then at each value of the sweep."""
+        sweep, first = self.sweep, self.simulation
+        return [first, *(sweep.at(first, value) for value in sweep.values)] if sweep else [first]
+
+    @property
+    def runs(self) -> int:
+        return self.repeats * (1 + (self.sweep.points if self.sweep else 0))
+
+    @property
+    def chosen(self) -> list[Method]:
+        return View(methods=self.methods).chosen
+
+    def describe(self) -> str:
+        """The simulation as a sentence."""
+        text = self.simulation.describe()
+        if not self.calibrated:
+            return text
+        model = text.partition("The e-values")[0]
+        return f"{model}The e-values are calibrated p-values. Seed {self.simulation.seed}."
+
+
+class LabStudy(Study):
+    """A study small enough for a shared server. The lab's controls and links both obey it."""
+
+    MAX_RUNS: ClassVar[int] = 50_000
+    MAX_SIZE: ClassVar[int] = 10_000
+    MAX_DRAWS: ClassVar[int] = 20_000_000
+
+    @model_validator(mode="after")
+    def _is_small(self) -> Self:
+        size = self.simulation.size
+        if size > self.MAX_SIZE:
+            raise ValueError(f"the lab takes up to {self.MAX_SIZE:,} hypotheses, not {size:,}")
+        if size * self.runs > self.MAX_DRAWS:
+            raise ValueError(
+                f"K × repeats × points is {size * self.runs:,}, over the lab's limit of "
+                f"{self.MAX_DRAWS:,}: lower the repeats first, or use “evalues study”"
+            )
+        return self
+
+
+def assumption_holds(method: Method, simulation: Simulation) -> bool:
+    """Whether the observations depend on each other only as the method allows."""
+    block = simulation.block if simulation.dependence == "block" else simulation.size
+    if method.any_dependence or not simulation.correlation or min(block, simulation.size) == 1:
+        return True
+    last_is_alone = (simulation.size - 1) % block == 0
+    # One-sided tests of normals with no negative correlation are positively dependent (PRDS).
+    return "positive" in method.assumption and (last_is_alone or not simulation.flip_last)
