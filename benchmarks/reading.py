@@ -119,8 +119,11 @@ def _associations(folder: Path) -> Iterator[tuple[str, float, str]]:
     write_associations(path, 20_000, 20_000)
     _child(*command)  # Compiles the kernels.
     write_associations(path, VARIANTS)
-    plain, _ = _child("-c", f"import pandas; pandas.read_csv({str(path)!r}, sep='\\t')")
-    ours, peak = _child(*command)
+    baseline = ["-c", f"import pandas; pandas.read_csv({str(path)!r}, sep='\\t')"]
+    # Whichever runs first is slowed by the file still being written to disk.
+    runs = [(_child(*baseline)[0], *_child(*command)) for _ in range(3)]
+    plain, ours, _ = np.min(runs, axis=0)
+    peak = max(run[2] for run in runs)
     what = f"evalues bounds, {VARIANTS:,} rows"
     yield f"{what}: time over pandas.read_csv", ours / plain, "at most 1.5"
     yield f"{what}: peak GB", peak, "under 2"

@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import io
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -195,3 +196,14 @@ def test_a_far_off_cell_is_refused_before_the_sheet_is_loaded():
     rows = [["p"], [0.5], *[[]] * 5000, {"XFD": 1}]
     with pytest.raises(ValueError, match="row 5,003 and column 16,384"):
         read_table(workbook(Stray=rows))
+
+
+def test_opendocument():
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    rows = "".join(f"<table:table-row>{cell.format(p)}</table:table-row>" for p in P)
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="one">{rows}</table:table>')
+    assert interpret(read_table(saved.getvalue())).values.tolist() == P
