@@ -24,7 +24,7 @@ job <- function() {
   h <- hommel(p)
   for (a in c(0.05, 0.01, 0.005, 0.001)) d <- discoveries(h, h@sorter, incremental = TRUE, alpha = a)
 }
-seconds <- function() { start <- Sys.time(); job(); as.numeric(Sys.time() - start, units = "secs") }
+seconds <- function() { t <- Sys.time(); job(); as.numeric(Sys.time() - t, units = "secs") }
 cat(min(replicate(7, seconds())), discoveries(hommel(p)))
 """
 

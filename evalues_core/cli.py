@@ -7,6 +7,7 @@ import click
 from evalues_core import __version__
 from evalues_core.commands.app import app
 from evalues_core.commands.bounds import bounds
+from evalues_core.commands.report import report
 from evalues_core.commands.study import study
 
 
@@ -21,12 +22,14 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (ValueError, OSError) as error:
-            raise _Refusal(str(error)) from error
+            from evalues_core.settings import explain
+
+            raise _Refusal(explain(error)) from error
         except MemoryError as error:
             raise _Refusal("This needs more memory than the machine has free.") from error
 
 
-@click.group(cls=_Commands, commands=[app, bounds, study])
+@click.group(cls=_Commands, commands=[app, bounds, report, study])
 @click.version_option(__version__)
 def main() -> None:
     """Of the results you picked after looking at your data, how many are real?"""

@@ -193,7 +193,9 @@ class ClosedTest:
                 "Ask for fewer rows= and columns=, or use curve()."
             )
         rows = _whole_numbers(rows, 1, size, "rows")
-        wanted = _whole_numbers(columns, 0, size - 1, "columns")
+        # Columns past the matrix are above the diagonal, like any other j ≥ r.
+        last = size - 1 if columns is None else MAX_CELLS
+        wanted = _whole_numbers(columns, 0, last, "columns")
         starts, back = np.unique(wanted, return_inverse=True)
         matrix = np.full((height, len(starts)), np.nan)
         for line, r in zip(matrix, rows, strict=True):

@@ -17,7 +17,7 @@ class Evidence:
 
     Give `p`, `e`, or both for the same hypotheses. A method uses its own kind if that was given,
     and otherwise min(1, 1/e) or the calibrator. With `total`, the results not listed count as
-    p = 1 or e = 0.
+    p = 1 or e = 0. Given both kinds, `lead` sets the default method and the default order.
     """
 
     def __init__(
@@ -27,6 +27,7 @@ class Evidence:
         e: ArrayLike | None = None,
         total: int | None = None,
         calibrator: str | Calibrator = "gaussian",
+        lead: Scale = "p",
     ) -> None:
         kinds: dict[Scale, ArrayLike | None] = {"p": p, "e": e}
         self._rankings = {
@@ -34,7 +35,7 @@ class Evidence:
         }
         if not self._rankings:
             raise ValueError("Give the values as p= or e=.")
-        self.scale = next(iter(self._rankings))
+        self.scale = lead if lead in self._rankings else next(iter(self._rankings))
         self.listed = len(self.ranking().given)
         if any(len(ranking.given) != self.listed for ranking in self._rankings.values()):
             raise ValueError("p and e must have one entry for each hypothesis.")

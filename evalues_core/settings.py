@@ -15,7 +15,7 @@ class Settings(BaseModel):
         return self.model_validate(dict(self) | changes)
 
 
-def explain(error: ValueError) -> str:
+def explain(error: Exception) -> str:
     """An error as one plain message; for invalid settings, the first one that is wrong."""
     if not isinstance(error, ValidationError):
         return str(error)

@@ -10,6 +10,7 @@ from evalues_core.settings import Settings
 from evalues_core.types import MAX_HYPOTHESES
 
 MAX_METHODS = 12
+MAX_TITLE, MAX_NOTES = 200, 20_000
 MIN_LEVEL, MAX_LEVEL = 1e-6, 0.4
 
 MethodName = Annotated[str, Field(max_length=200), AfterValidator(lambda n: get_method(n).name)]
@@ -65,11 +66,18 @@ class View(Settings):
     proportion: bool = False
     truth: bool = False
     difference: tuple[MethodName, MethodName] | None = None
+    title: str = Field(default="", max_length=MAX_TITLE)  # The author's, for the report.
+    notes: str = Field(default="", max_length=MAX_NOTES)
 
     @property
     def chosen(self) -> list[Method]:
         """The methods, those valid under any dependence first."""
         return sorted(map(get_method, self.methods), key=lambda method: not method.any_dependence)
+
+    @property
+    def informal(self) -> bool:
+        """Whether p-values and e-values stand side by side, each on its own scale."""
+        return not self.same_scale and len({method.scale for method in self.chosen}) > 1
 
     def colours(self, method: Method) -> ColourScale:
         return colour_scale(method.scale, same_scale=self.same_scale)

@@ -1,6 +1,7 @@
 """Results in plain words, the same on pages, in reports and in the terminal."""
 
 import math
+from decimal import ROUND_DOWN, Context
 
 from evalues_core.calibration import e_to_p
 from evalues_core.comparison import Comparison
@@ -11,9 +12,10 @@ CAUTION = (
     "You may choose the set after looking at the data, but not the method. "
     "A bound says how many of a set are real, not which ones."
 )
+READING = "Each cell rates the claim “more than j of the top r are real”."
 INFORMAL = (
     "The pairing of colours between p-values and e-values is informal, and flatters e-values. "
-    "“Same scale” compares like with like."
+    "With p = 1/e they compare like with like."
 )
 
 
@@ -23,6 +25,16 @@ def confidence(alpha: float) -> str:
 
 def guarantee(method: Method, alpha: float) -> str:
     return f"{method.label}, {confidence(alpha)}, valid under {method.assumption}"
+
+
+def short_label(method: Method) -> str:
+    return f"{method.label} ({'any dependence' if method.any_dependence else 'independence'})"
+
+
+def at_least(weight: float) -> str:
+    """Six digits, rounded down."""
+    digits = Context(prec=6, rounding=ROUND_DOWN).create_decimal(f"{weight:.12g}")
+    return f"{float(digits):,.15g}"
 
 
 def claim(bound: int, among: str) -> str:

@@ -1,8 +1,11 @@
 """The home page: simulate, and compare the methods."""
 
+from functools import partial
+
 import streamlit as st
 
 from evalues_core import wording
+from evalues_core.comparison import Comparison
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.presets import PRESETS, Preset
 from evalues_core.view import View
@@ -17,13 +20,27 @@ VIEW = Stored("simulation-view", View())
 def _apply(name: str | None) -> None:
     if name is not None:
         SIMULATION.set(PRESETS[name].simulation)
-        VIEW.set(PRESETS[name].view.changed(palette=VIEW.value.palette))
+        VIEW.set(
+            PRESETS[name].view.changed(
+                **VIEW.value.model_dump(include={"palette", "title", "notes"})
+            )
+        )
 
 
 def _is_shown(preset: Preset) -> bool:
     view = VIEW.value
     same_view = (view.methods, view.same_scale) == (preset.view.methods, preset.view.same_scale)
     return same_view and preset.simulation == SIMULATION.value
+
+
+def _share(comparison: Comparison) -> None:
+    # These bring pandas with them, which the first picture should not wait for.
+    from evalues_core.report.subjects import of_simulation
+    from ui import share
+
+    links.offer("simulate", SIMULATION, VIEW)
+    share.report_controls(VIEW, partial(of_simulation, SIMULATION.value, comparison, VIEW.value))
+    share.matrix_downloads(comparison, VIEW.value)
 
 
 def show() -> None:
@@ -36,7 +53,7 @@ def show() -> None:
     sentence, terms = wording.headline(comparison, VIEW.value)
     with st.container(horizontal=True, wrap=False):
         text.finding(sentence, f"{terms} {simulation.describe()}")
-        links.share_button(lambda: links.offer("simulate", SIMULATION, VIEW))
+        links.share_button(lambda: _share(comparison))
     current = next((name for name, preset in PRESETS.items() if _is_shown(preset)), None)
     st.pills(
         "Pictures from Vovk’s talk",

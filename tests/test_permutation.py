@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import ttest_ind
 
 from evalues_core import progress
-from evalues_core.examples import samples
+from evalues_core.examples import EXAMPLES
 from evalues_core.permutation import Design, guess_groups, permutation_test
 from evalues_core.permutation.relabelling import Relabellings
 
@@ -255,7 +255,7 @@ def test_guess_groups(columns, groups):
 
 
 def test_the_example():
-    frame, design = pd.read_csv(samples.PATH), samples.DESIGN
+    frame, design = EXAMPLES["golub"].read().frame, EXAMPLES["golub"].design
     assert frame.shape == (3051, 39)
     assert guess_groups(frame) == (design.first, design.second)
     assert Design.model_validate_json(design.model_dump_json()) == design

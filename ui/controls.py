@@ -1,6 +1,6 @@
 """Widgets that more than one page has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -15,6 +15,25 @@ from ui.state import Stored, controlled
 
 LEVELS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2)
 DEPENDENCE = {"equal": "Every pair", "block": "Within blocks", "ar1": "Neighbours, AR(1)"}
+
+
+def select(
+    label: str,
+    options: Iterable[Any],
+    value: Any,
+    on_change: Callable[[Any], object],
+    *,
+    key: str | None = None,
+) -> None:
+    """A menu that shows users' text as it is. `options` may map each value to its words."""
+    words = options if isinstance(options, Mapping) else {option: option for option in options}
+    st.selectbox(
+        label,
+        list(words),
+        index=0 if value in words else None,
+        format_func=words.__getitem__,
+        **controlled(key or label, value if value in words else None, on_change),
+    )
 
 
 def level_control(store: Stored[Any]) -> None:

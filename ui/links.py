@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from ipaddress import ip_address
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
@@ -25,6 +25,14 @@ export default function ({ parentElement, data }) {
 """
 
 
+def refuse(cause: str | ValueError) -> NoReturn:
+    """Say what is wrong with the link, and show nothing else."""
+    st.session_state.pop("followed", None)
+    text.problem(cause)
+    st.button("Open this page without the link", on_click=st.query_params.clear)
+    st.stop()
+
+
 def follow(page: str, *stores: Stored[Any]) -> bool:
     """Call first on a page: sets the stores from a link, once. True if it just did.
 
@@ -36,9 +44,7 @@ def follow(page: str, *stores: Stored[Any]) -> bool:
     try:
         parts = link.decode(query, page, {store.name: type(store.default) for store in stores})
     except ValueError as error:
-        text.problem(error)
-        st.button("Open this page without the link", on_click=st.query_params.clear)
-        st.stop()
+        refuse(error)
     if st.session_state.get("followed") != query:
         st.session_state["followed"] = query
         for store in stores:

@@ -67,10 +67,9 @@ def show_matrices(comparison: Comparison, key: Hashable, store: Stored[View]) ->
     panels = paint.method_panels(comparison, view, pending)
     heatmap_chart("discovery-matrices", comparison, key, store, panels, window)
     waiting = st.container()
-    mixed = not view.same_scale and len({method.scale for method in view.chosen}) > 1
     text.aside(
-        "Each cell rates the claim “more than j of the top r are real”. Hover to read it, click to "
-        "compare, drag to zoom. " + (wording.INFORMAL if mixed else "")
+        f"{wording.READING} Hover to read it, click to compare, drag to zoom. "
+        + (wording.INFORMAL if view.informal else "")
     )
     _navigation(store, size)
     with st.container():

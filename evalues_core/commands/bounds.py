@@ -26,7 +26,7 @@ def bounds(as_json: bool, **options: Any) -> None:
     summary = _facts(request)
     # Among millions of rows, finding the repeated IDs takes as long as the bounds.
     with ThreadPoolExecutor(1) as pool:
-        repeated = pool.submit(lambda: request.results.repeated_ids)
+        repeated = pool.submit(lambda: request.analysis.results.repeated_ids)
         for method in request.methods:
             with progress_bar(method.label):
                 _add_bounds(summary, request, method.name)
@@ -36,13 +36,8 @@ def bounds(as_json: bool, **options: Any) -> None:
 
 def _facts(request: Request) -> Summary:
     """Everything but the bounds. `bounds` is for the top R if R is given, `all` for all."""
-    from evalues_core.calibration import CALIBRATOR_WORDS
-
-    results, matches = request.results, request.matches
-    notes = [results.conversion, *results.notes]
-    if converted := [m.name for m in request.methods if m.scale != results.scale]:
-        how = CALIBRATOR_WORDS[request.calibrator] if results.scale == "p" else "p = min(1, 1/e)"
-        notes.insert(1, f"For {', '.join(converted)} they are converted by {how}.")
+    results, matches = request.analysis.results, request.matches
+    notes = [request.analysis.conversion(request.methods), *results.notes]
     summary = {
         "file": results.table.name,
         "sha256": results.table.digest,
@@ -51,7 +46,7 @@ def _facts(request: Request) -> Summary:
         "values": len(results.values),
         "missing": results.missing,
         "alpha": request.alpha,
-        "calibrator": request.calibrator,
+        "calibrator": request.analysis.calibrator,
         "top": request.top,
         "bounds": {},
         "all": {},
@@ -68,7 +63,7 @@ def _facts(request: Request) -> Summary:
 
 
 def _add_bounds(summary: Summary, request: Request, method: str) -> None:
-    test, alpha = request.evidence.test(method), request.alpha
+    test, alpha = request.analysis.evidence.test(method), request.alpha
     summary["bounds"][method] = summary["all"][method] = int(test.bound(alpha=alpha))
     if request.top is not None:
         summary["bounds"][method] = int(test.curve(alpha, rows=[request.top])[0])
@@ -80,6 +75,7 @@ def _add_bounds(summary: Summary, request: Request, method: str) -> None:
 
 def _lines(summary: Summary) -> Iterator[str]:
     from evalues_core.tables import KINDS
+    from evalues_core.wording import CAUTION
 
     top, total, assumptions = summary["top"], summary["hypotheses"], summary["valid_under"]
     method, bound = next(iter(summary["bounds"].items()))
@@ -113,8 +109,7 @@ def _lines(summary: Summary) -> Iterator[str]:
             "Each row is a hypothesis of its own."
         )
     yield from summary["notes"]
-    yield "\nYou may choose the set after looking at the data, but not the method."
-    yield "A bound says how many are real, not which ones."
+    yield f"\n{CAUTION}"
 
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:

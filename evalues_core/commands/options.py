@@ -14,7 +14,7 @@ import click
 from evalues_core import progress
 
 if TYPE_CHECKING:
-    from evalues_core.evidence import Evidence
+    from evalues_core.analysis import Analysis
     from evalues_core.methods import Method
     from evalues_core.tables import Matches, Results
 
@@ -83,11 +83,9 @@ def table_options(command: Callable[..., None]) -> Callable[..., None]:
 class Request:
     """A file as it was read, and what was asked about it. The headline method comes first."""
 
-    results: Results
-    evidence: Evidence
+    analysis: Analysis
     methods: list[Method]
     alpha: float
-    calibrator: str
     top: int | None
     matches: Matches | None
 
@@ -104,7 +102,7 @@ def load(
 ) -> Request:
     """Read the file and the sets. An open question becomes an error that names its option."""
     from evalues_core import tables
-    from evalues_core.evidence import Evidence
+    from evalues_core.analysis import Analysis, Recipe
     from evalues_core.methods import DEFAULT, TALK, get_method
     from evalues_core.tables.source import MAX_UPLOAD
     from evalues_core.types import MAX_HYPOTHESES
@@ -121,18 +119,17 @@ def load(
         source = sys.stdin.buffer.read(MAX_UPLOAD + 1) if str(file) == "-" else file
         large = isinstance(source, Path) and source.stat().st_size > LARGE_FILE
         table = tables.read_table(source, sheet=given.sheet, only_for=given if large else None)
-        results = tables.interpret(table, given)
+        analysis = Analysis(table, Recipe(choices=given).changed(calibrator=calibrator))
+        results = analysis.results
         matches = _match(results, lists, choices["id_column"]) if lists else None
     except tables.Question as question:
         raise ValueError(f"{question} Use --{question.option.replace('_', '-')}.") from question
     if top is not None and top > len(results.values):
         raise ValueError(f"--top is {top:,}, but the file has only {len(results.values):,} values.")
-    p, e = (results.values, None) if results.scale == "p" else (None, results.values)
-    evidence = Evidence(p=p, e=e, total=results.hypotheses, calibrator=calibrator)
     ordered = sorted(
         chosen.values(), key=lambda m: (m.name != DEFAULT[results.scale], not m.any_dependence)
     )
-    return Request(results, evidence, ordered, alpha, calibrator, top, matches)
+    return Request(analysis, ordered, alpha, top, matches)
 
 
 def _match(results: Results, lists: dict[str, list[str]], id_column: str | None) -> Matches:

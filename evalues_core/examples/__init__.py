@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from evalues_core.examples import simulated
+from evalues_core.permutation import Design
 from evalues_core.tables import Choices, Table, read_gmt, read_table
 
 
@@ -19,6 +20,7 @@ class Example:
     choices: Choices
     data: Callable[[], bytes]
     gmt: Callable[[], bytes] | None = None
+    design: Design | None = None  # For raw samples.
 
     def read(self) -> Table:
         """The table, by way of the same reader as any upload."""
@@ -32,7 +34,7 @@ class Example:
 EXAMPLES: dict[str, Example] = {
     "hedenfalk": Example(
         title="Breast cancer (Hedenfalk et al. 2001)",
-        description=("Permutation p-values for 3,170 genes, comparing BRCA1 with BRCA2 tumours."),
+        description="Permutation p-values for 3,170 genes, comparing BRCA1 with BRCA2 tumours.",
         credit=(
             "Hedenfalk et al. (2001), New England Journal of Medicine 344, 539–548, as analysed by "
             "Storey and Tibshirani (2003). From the R package qvalue 2.30.0, under the LGPL."
@@ -52,5 +54,24 @@ EXAMPLES: dict[str, Example] = {
         choices=Choices(column="pvalue", kind="p", id_column="gene"),
         data=simulated.table_bytes,
         gmt=simulated.gmt_bytes,
+    ),
+    "golub": Example(
+        title="Two kinds of leukaemia (Golub et al. 1999)",
+        description=(
+            "Expression of 3,051 genes in 27 cases of acute lymphoblastic leukaemia (ALL) and 11 "
+            "of acute myeloid leukaemia (AML), already preprocessed and standardised."
+        ),
+        credit=(
+            "Golub et al. (1999), Science 286, 531–537, as preprocessed by Dudoit, Fridlyand and "
+            "Speed (2002). From the Bioconductor package multtest, under the LGPL."
+        ),
+        file_name="golub.csv.gz",
+        choices=Choices(),
+        data=(files(__name__) / "golub.csv.gz").read_bytes,
+        design=Design(
+            first=tuple(f"ALL_{number}" for number in range(1, 28)),
+            second=tuple(f"AML_{number}" for number in range(1, 12)),
+            id_column="gene",
+        ),
     ),
 }

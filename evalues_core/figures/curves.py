@@ -15,7 +15,7 @@ def curves(comparison: Comparison, methods: Iterable[Method], window: Window, vi
     rows = spread(window.rows, _POINTS)
     lines = [
         (
-            f"{method.label} ({'any dependence' if method.any_dependence else 'independence'})",
+            wording.short_label(method),
             comparison.bounds(method, view.alpha, rows),
             method_line(method),
         )

@@ -1,7 +1,7 @@
 """Discovery matrices drawn as filled staircases, so that no K×K array is ever needed."""
 
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,12 +10,20 @@ from evalues_core.figures.panels import Layer, Panel
 from evalues_core.types import Ints
 from evalues_core.view import View, Window
 
-DETAIL = 320  # Corners of a staircase inside the window: about one a pixel.
-_OVERVIEW = 24  # Corners outside it, which show until a new zoom has been drawn.
 _LEGEND_FONT = {"size": 12, "color": "#1c2230"}
 
 
-def corners(steps: Ints | None, size: int, window: Window, detail: int) -> tuple[Ints, Ints]:
+class Detail(NamedTuple):
+    """How many corners of a staircase are drawn."""
+
+    inside: int = 320  # In the window: about one a pixel.
+    outside: int = 24  # These show until a new zoom has been drawn.
+
+
+_SCREEN = Detail()
+
+
+def corners(steps: Ints | None, size: int, window: Window, detail: Detail) -> tuple[Ints, Ints]:
     """Columns `edges[k]` up to `edges[k + 1]` are painted from `rows[k]` down.
 
     Where columns are merged they take the row of the last, so a band is never drawn too large.
@@ -25,11 +33,11 @@ def corners(steps: Ints | None, size: int, window: Window, detail: int) -> tuple
     low, high = ends if steps is None else steps.searchsorted(ends, side="right")
     low, high = max(low, window.first_column), min(high, window.last_column + 1)
     visible = range(min(low, high), high + 1)
-    edges = np.union1d(spread(range(width + 1), _OVERVIEW), spread(visible, detail + 1))
+    edges = np.union1d(spread(range(width + 1), detail.outside), spread(visible, detail.inside))
     return edges, edges[1:] if steps is None else steps[edges[1:] - 1]
 
 
-def _trace(layer: Layer, size: int, window: Window, detail: int) -> dict[str, Any]:
+def _trace(layer: Layer, size: int, window: Window, detail: Detail) -> dict[str, Any]:
     edges, rows = corners(layer.steps, size, window, detail)
     return {
         "type": "scatter",
@@ -156,7 +164,7 @@ def _layout(panels: list[Panel], legends: dict[str, int], window: Window, narrow
 
 
 def heatmaps(
-    panels: list[Panel], size: int, window: Window, view: View, *, detail: int = DETAIL
+    panels: list[Panel], size: int, window: Window, view: View, *, detail: Detail = _SCREEN
 ) -> Figure:
     """The panels with one shared zoom. `narrow` is the layout for a phone."""
     traces: list[dict[str, Any]] = []

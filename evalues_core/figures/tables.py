@@ -10,11 +10,18 @@ from evalues_core.comparison import Comparison
 from evalues_core.methods import Method
 from evalues_core.view import View, Window
 
+_LONGEST = 2000
+
+
+def _text(cell: object) -> object:
+    if isinstance(cell, int):
+        return f"{cell:,}"
+    return f"{cell[:_LONGEST]}…" if type(cell) is str and len(cell) > _LONGEST else cell
+
 
 def _row(cells: Iterable[object], tag: str) -> Markup:
     cell = Markup(f"<{tag}>{{}}</{tag}>")
-    texts = (f"{x:,}" if isinstance(x, int) else x for x in cells)
-    return Markup("<tr>{}</tr>").format(Markup().join(map(cell.format, texts)))
+    return Markup("<tr>{}</tr>").format(Markup().join(cell.format(_text(x)) for x in cells))
 
 
 def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Markup:

@@ -23,7 +23,7 @@ class Design(BaseModel):
     log2: bool = False
     power: int = Field(default=10, ge=1, le=MAX_POWER)
     relabellings: int = Field(default=10_000, ge=1, le=MAX_RELABELLINGS)
-    seed: int = Field(default=1, ge=0)
+    seed: int = Field(default=1, ge=0, lt=2**32)
     drop_above: float | None = None
 
 

@@ -35,16 +35,18 @@ def _normals(count: int, seed: int | list[int]) -> Floats:
 class Simulation(Settings):
     """The defaults are the talk's toy."""
 
-    size: int = Field(200, ge=1, le=MAX_SIZE)
-    signals: int = Field(100, ge=0)
-    mean: float = Field(-3.0, ge=-MAX_MEAN, le=MAX_MEAN)
-    alternative: float | None = Field(None, ge=-MAX_MEAN, le=MAX_MEAN)  # None: the true mean.
-    correlation: float = Field(0.0, ge=0, le=MAX_CORRELATION)
+    size: int = Field(default=200, ge=1, le=MAX_SIZE)
+    signals: int = Field(default=100, ge=0)
+    mean: float = Field(default=-3.0, ge=-MAX_MEAN, le=MAX_MEAN)
+    alternative: float | None = Field(
+        default=None, ge=-MAX_MEAN, le=MAX_MEAN
+    )  # None: the true mean.
+    correlation: float = Field(default=0.0, ge=0, le=MAX_CORRELATION)
     dependence: Literal["equal", "block", "ar1"] = "equal"
-    block: int = Field(10, ge=1, le=MAX_SIZE)
+    block: int = Field(default=10, ge=1, le=MAX_SIZE)
     flip_last: bool = False
-    seed: int = Field(1, ge=0, le=MAX_SEED)
-    runs: int = Field(1, ge=1, le=MAX_RUNS)  # Pictures show the median over the runs.
+    seed: int = Field(default=1, ge=0, le=MAX_SEED)
+    runs: int = Field(default=1, ge=1, le=MAX_RUNS)  # Pictures show the median over the runs.
 
     @model_validator(mode="after")
     def _fits(self) -> Self:

@@ -11,7 +11,7 @@ from evalues_core.tables.kinds import KINDS, convert, describe
 from evalues_core.tables.recognition import choose_column, choose_id_column, choose_kind
 from evalues_core.tables.results import Results
 from evalues_core.tables.table import Table
-from evalues_core.tables.values import read_values
+from evalues_core.tables.values import read_values, without_rounded_zeros
 from evalues_core.tables.wording import counted, quoted
 from evalues_core.types import Floats
 
@@ -58,6 +58,9 @@ def interpret(table: Table, choices: Choices = _NO_CHOICES) -> Results:
         message = f"Every value in {quoted(column)} is missing. Choose another column."
         raise Question(message, "column", table.numeric_columns)
     values = convert(numbers if len(rows) == len(numbers) else numbers[rows], resolved)
+    if resolved.kind == "p":
+        values, rounding_notes = without_rounded_zeros(values)
+        bound_notes += rounding_notes
     values.flags.writeable = False
 
     others = [name for name in table.numeric_columns if name != column]
@@ -98,10 +101,7 @@ def _assumptions(values: Floats, resolved: Choices, given: Choices, total: int) 
     elif given.kind is None and names.kind_of(column) is None:
         yield f"{quoted(column)} is taken to hold p-values, as all its values lie between 0 and 1."
     if resolved.kind == "p" and (zeros := int(np.count_nonzero(values == 0))):
-        yield (
-            f"p = 0 in {counted(zeros, 'row')} counts as certain evidence. "
-            "If it was rounded, write a bound such as '< 0.001' instead."
-        )
+        yield f"p = 0 in {counted(zeros, 'row')} counts as certain evidence."
     if total > len(values):
         weakest = "p = 1" if KINDS[str(resolved.kind)].scale == "p" else "e = 0"
         yield f"Counted {counted(total - len(values), 'test')} without a value as {weakest}."

@@ -14,6 +14,8 @@ from evalues_core.tables.table import Table
 from evalues_core.tables.wording import counted, quoted
 from evalues_core.types import Floats, Mask
 
+_MOST_ROUNDED = 6
+
 
 @dataclass(frozen=True)
 class Parsed:
@@ -66,6 +68,23 @@ def read_values(table: Table, choices: Choices, used: Mask) -> tuple[Floats, lis
         f"Took the weakest value allowed by {counted(int(bounded.sum()), 'cell')} like {example}."
     )
     return np.where(weak, weakest, values), [note]
+
+
+def without_rounded_zeros(p: Floats) -> tuple[Floats, list[str]]:
+    """Among p-values printed to a few decimals, 0.000 means "below 0.0005", not certainty."""
+    zeros = p == 0
+    if zeros.any():
+        exact = (d for d in range(_MOST_ROUNDED + 1) if np.allclose(p.round(d), p, 1e-12, 0))
+        decimals = next(exact, 0)
+        # A few values typed by hand, such as 0 and 0.05, are no sign of rounding.
+        if decimals > 2 or (decimals == 2 and len(p) >= 20):
+            bound = float(f"5e-{decimals + 1}")
+            note = (
+                f"The p-values have {decimals} decimals, so 0 in {counted(int(zeros.sum()), 'row')} "
+                f"is read as {bound:g}, the most that rounds to it."
+            )
+            return np.where(zeros, bound, p), [note]
+    return p, []
 
 
 def _first(table: Table, choices: Choices, bad: Mask) -> str:

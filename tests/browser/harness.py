@@ -121,6 +121,34 @@ def enter(page, label, value):
 
 def choose(page, label, option):
     """Pick from a select box."""
-    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("combobox", name=label).last.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
+
+
+def upload(page, name, data, box=0):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    with page.expect_response(lambda response: "upload_file" in response.url):
+        page.locator("input[type=file]").nth(box).set_input_files(file)
+    settle(page)
+
+
+def press(page, name):
+    """Click a button, a pill, a switch or a folded section by its words."""
+    page.get_by_text(name, exact=True).filter(visible=True).first.click()
+    settle(page)
+
+
+def go(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download(timeout=PATIENCE) as started:
+        page.get_by_role("button", name=name).filter(visible=True).first.click()
+    return Path(started.value.path()).read_bytes()
+
+
+def finding(page):
+    return page.locator(".ev-finding").first

@@ -182,3 +182,10 @@ def test_examples_need_no_answers(name, count):
     results = interpret(example.read(), example.choices)
     assert results.hypotheses == count
     assert interpret(example.read()).choices == results.choices
+
+
+def test_a_zero_among_rounded_p_values_is_not_certainty():
+    rounded = interpret(read_table(b"p\n0.000\n0.012\n0.734\n"), Choices(total=20_000))
+    assert rounded.values.tolist() == [0.0005, 0.012, 0.734]
+    assert "is read as 0.0005" in " ".join(rounded.notes)
+    assert interpret(read_table(b"p\n0\n1e-200\n0.734\n")).values[0] == 0

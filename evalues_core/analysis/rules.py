@@ -1,0 +1,141 @@
+"""Ways to choose a set. A rule is kept rather than its rows, so that it can be read and rerun."""
+
+from __future__ import annotations
+
+import operator
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from evalues_core import wording
+from evalues_core.methods import get_method
+from evalues_core.settings import Settings
+from evalues_core.tables import match_ids
+from evalues_core.types import Ints
+from evalues_core.view import Level, MethodName, Row
+
+if TYPE_CHECKING:
+    from evalues_core.analysis.analysis import Analysis
+
+MAX_CONDITIONS = 6
+MAX_CORNERS = 200
+MAX_IDS = 200_000
+COMPARISONS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
+
+
+class Top(Settings):
+    kind: Literal["top"] = "top"
+    size: Row
+
+    def positions(self, analysis: Analysis) -> Ints:
+        return analysis.evidence.ranking().order[: self.size]
+
+    def describe(self) -> str:
+        return f"the top {self.size:,}"
+
+
+class Largest(Settings):
+    """The largest top set in which one method certifies this proportion."""
+
+    kind: Literal["largest"] = "largest"
+    proportion: float = Field(gt=0, le=1)
+    method: MethodName
+    alpha: Level
+
+    def positions(self, analysis: Analysis) -> Ints:
+        test = analysis.evidence.test(self.method)
+        order = analysis.evidence.ranking(test.method.scale).order
+        return order[: test.largest_top(self.proportion, self.alpha)]
+
+    def describe(self) -> str:
+        terms = wording.guarantee(get_method(self.method), self.alpha)
+        return f"the largest top set that is at least {100 * self.proportion:g}% true ({terms})"
+
+
+class Condition(Settings):
+    column: str
+    absolute: bool = False
+    comparison: Literal["<", "≤", ">", "≥"] = "<"
+    value: float
+
+    def describe(self) -> str:
+        name = f"|{self.column}|" if self.absolute else self.column
+        return f"{name} {self.comparison} {self.value:.15g}"
+
+
+class Thresholds(Settings):
+    """Rows that meet every condition. A missing cell meets none."""
+
+    kind: Literal["thresholds"] = "thresholds"
+    conditions: tuple[Condition, ...] = Field(min_length=1, max_length=MAX_CONDITIONS)
+
+    def positions(self, analysis: Analysis) -> Ints:
+        met = np.ones(analysis.evidence.listed, bool)
+        for condition in self.conditions:
+            numbers = analysis.numbers(condition.column)
+            numbers = np.abs(numbers) if condition.absolute else numbers
+            met &= COMPARISONS[condition.comparison](numbers, condition.value)
+        return np.flatnonzero(met)
+
+    def describe(self) -> str:
+        return " and ".join(condition.describe() for condition in self.conditions)
+
+
+class Listed(Settings):
+    """Every row with one of these IDs in `column`; None is the row's number."""
+
+    kind: Literal["listed"] = "listed"
+    column: str | None
+    ids: tuple[str, ...] = Field(max_length=MAX_IDS)
+
+    def positions(self, analysis: Analysis) -> Ints:
+        return match_ids(analysis.identified_by(self.column), self.ids)[0]
+
+    def describe(self) -> str:
+        shown = ", ".join(self.ids[:5]) + (", …" if len(self.ids) > 5 else "")
+        return f"a list of {len(self.ids):,} in {self.column or 'the row numbers'}: {shown}"
+
+
+class Group(Settings):
+    kind: Literal["group"] = "group"
+    column: str
+    value: str
+
+    def positions(self, analysis: Analysis) -> Ints:
+        return np.flatnonzero(analysis.results.labels(self.column) == self.value)
+
+    def describe(self) -> str:
+        return f"{self.column} = {self.value}"
+
+
+class Outline(Settings):
+    """A box or lasso on the volcano plot whose horizontal axis is `effect`."""
+
+    kind: Literal["outline"] = "outline"
+    effect: str | None
+    x: tuple[float, ...] = Field(min_length=3, max_length=MAX_CORNERS)
+    y: tuple[float, ...]
+
+    @model_validator(mode="after")
+    def _paired(self) -> Self:
+        if len(self.x) != len(self.y):
+            raise ValueError("an outline needs one y for each x")
+        return self
+
+    def positions(self, analysis: Analysis) -> Ints:
+        return np.flatnonzero(analysis.volcano(self.effect).inside(self.x, self.y))
+
+    def describe(self) -> str:
+        return (
+            f"an outline on the volcano plot, within {self.effect or 'rows'} {min(self.x):.4g} to "
+            f"{max(self.x):.4g} and height {min(self.y):.4g} to {max(self.y):.4g}"
+        )
+
+
+Rule = Annotated[Top | Largest | Thresholds | Listed | Group | Outline, Field(discriminator="kind")]
+
+
+class NamedSet(Settings):
+    name: str = Field(min_length=1, max_length=200)
+    rule: Rule

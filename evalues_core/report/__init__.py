@@ -1,0 +1,1 @@
+"""What leaves the dashboard: the HTML report and the tables for download."""

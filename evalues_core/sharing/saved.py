@@ -1,0 +1,120 @@
+"""A saved analysis: a ZIP of `analysis.json` and the user's files, unchanged. It holds no code."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from evalues_core import __version__
+from evalues_core.analysis import DataFile, Recipe
+from evalues_core.settings import Settings
+from evalues_core.sharing.stored import check_version, restored
+from evalues_core.tables.source import MAX_UPLOAD
+from evalues_core.view import View
+
+SUFFIX = ".evalues"
+VERSION = 1
+_FORMAT = "evalues-explorer analysis"
+_MANIFEST = "analysis.json"
+_MAX_MANIFEST = 200 * 2**20
+_WHAT = "saved analysis"
+
+
+@dataclass(frozen=True)
+class Saved:
+    file: DataFile
+    recipe: Recipe
+    view: View
+    gmt: DataFile | None = None
+
+
+class _Member(Settings):
+    name: str
+    sha256: str
+
+
+class _Manifest(Settings):
+    format: Literal["evalues-explorer analysis"]
+    version: int
+    written_by: str
+    data: _Member
+    gene_sets: _Member | None
+    recipe: Recipe
+    view: View
+
+
+def dump(saved: Saved) -> bytes:
+    files = {"data": saved.file, "gene_sets": saved.gmt}
+    members = {
+        part: file and {"name": file.name, "sha256": file.digest} for part, file in files.items()
+    }
+    manifest = _Manifest.model_validate(
+        {
+            "format": _FORMAT,
+            "version": VERSION,
+            "written_by": __version__,
+            **members,
+            "recipe": saved.recipe,
+            "view": saved.view,
+        }
+    )
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_MANIFEST, manifest.model_dump_json(indent=1))
+        for part, file in files.items():
+            if file is not None:
+                archive.writestr(part, file.data)
+    return buffer.getvalue()
+
+
+def is_saved(file: DataFile) -> bool:
+    """By its name, or by the first entry of the ZIP if it has been renamed."""
+    return file.name.lower().endswith(SUFFIX) or file.data.startswith(_MANIFEST.encode(), 30)
+
+
+def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
+    if name not in archive.namelist():
+        raise ValueError(f"This is not a {_WHAT}: it has no “{name}” inside.")
+    entry = archive.getinfo(name)
+    if entry.file_size > limit:
+        raise ValueError(f"This {_WHAT}’s “{name}” is over the limit of {limit // 2**20} MB.")
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile
+    with archive.open(entry) as member:
+        return member.read(entry.file_size + 1)
+
+
+def _file(archive: zipfile.ZipFile, part: str, member: _Member) -> DataFile:
+    file = DataFile(member.name, _read(archive, part, MAX_UPLOAD))
+    if file.digest != member.sha256:
+        raise ValueError(f"This {_WHAT} is damaged: its “{part}” was changed after it was saved.")
+    return file
+
+
+def load(source: bytes | str | Path) -> Saved:
+    """Open a saved analysis, or raise a ValueError that says what is wrong with it."""
+    data = source if isinstance(source, bytes) else Path(source).read_bytes()
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            stored = json.loads(_read(archive, _MANIFEST, _MAX_MANIFEST))
+            if not isinstance(stored, dict) or stored.get("format") != _FORMAT:
+                raise ValueError(f"This is not a {_WHAT}: another program wrote it.")
+            check_version(stored.get("version"), VERSION, _WHAT)
+            manifest = restored(_Manifest, stored, _WHAT)
+            gmt = manifest.gene_sets and _file(archive, "gene_sets", manifest.gene_sets)
+            return Saved(_file(archive, "data", manifest.data), manifest.recipe, manifest.view, gmt)
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        json.JSONDecodeError,
+        UnicodeError,
+        OverflowError,
+    ) as error:
+        raise ValueError(
+            f"This file is cut off, damaged, or not a {_WHAT}. Ask for it to be sent again."
+        ) from error

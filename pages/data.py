@@ -1,0 +1,101 @@
+"""Your data: a results table as it was saved."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from evalues_core.calibration import CALIBRATOR_WORDS
+from evalues_core.tables import KINDS, Choices, Question, Table, suggest
+from evalues_core.types import MAX_HYPOTHESES
+from ui import controls, guide, results, text, uploads, workspace
+from ui.state import controlled, remember
+from ui.workspace import DATA, RECIPE, VIEW
+
+_SIDES = {"two-sided": "Two-sided", "greater": "Large values", "less": "Small values"}
+
+
+def _choose(option: str, value: Any) -> None:
+    # What was said about one column must not carry over to another.
+    forgotten = dict.fromkeys(("kind", "df", "side")) if option == "column" else {}
+    RECIPE.update(choices=dict(RECIPE.value.choices) | forgotten | {option: value})
+
+
+def _choice(option: str, table: Table, choices: Choices, place: str) -> None:
+    """The widget for one choice. An open question repeats it beside the message."""
+    value, change, key = getattr(choices, option), partial(_choose, option), f"{place}-{option}"
+    menus = {
+        "column": ("Column", list(table.frame)),
+        "kind": ("It holds", {name: kind.label for name, kind in KINDS.items()}),
+        "side": ("Evidence against the null", _SIDES),
+        "id_column": ("ID column", list(table.frame)),
+    }
+    if option in menus:
+        controls.select(*menus[option], value, change, key=key)
+    elif option == "df":
+        st.number_input(
+            "Degrees of freedom",
+            value=None,
+            format="%g",
+            step=1.0,
+            **controlled(key, value, change),
+        )
+    elif option == "total":
+        st.number_input(
+            "Tests run in all",
+            1,
+            MAX_HYPOTHESES,
+            value=None,
+            placeholder="Only those listed",
+            help="For a filtered list. The tests not listed count as p = 1, or e = 0.",
+            **controlled(key, value, change),
+        )
+
+
+def _reading_controls(table: Table, choices: Choices) -> None:
+    extra = {"z": ["side"], "t": ["df", "side"]}.get(choices.kind or "", [])
+    for option in ("column", "kind", *extra, "id_column", "total"):
+        _choice(option, table, choices, "side")
+
+
+def _advice() -> None:
+    if (name := guide.ask()) is not None:
+        st.button("Use only this method", on_click=lambda: VIEW.update(methods=(name,)))
+
+
+def show() -> None:
+    workspace.enter(DATA)
+    with st.sidebar:
+        uploads.table_uploader(DATA, "A results table or a saved analysis")
+        uploads.paste_box()
+        results.source_control(DATA)
+    uploads.show_problem()
+    try:
+        with st.sidebar:
+            results.sheet_control()
+        table = workspace.table()
+    except ValueError as error:
+        text.problem(error)
+        return
+    choices = remember("suggested", workspace.key(), lambda: suggest(table, RECIPE.value.choices))
+    with st.sidebar:
+        _reading_controls(table, choices)
+        results.folded("Which method? Decide first", _advice)
+        controls.view_controls(VIEW)
+        with st.expander("From p-values to e-values"):
+            names = {name: words.removeprefix("the ") for name, words in CALIBRATOR_WORDS.items()}
+            st.selectbox(
+                "Calibrator", names, format_func=names.__getitem__, **RECIPE.bind("calibrator")
+            )
+    used = [choices.id_column, choices.column]
+    try:
+        analysis = workspace.analysis()
+    except ValueError as error:
+        text.finding("One question before any bound", table.name)
+        text.problem(error)
+        if isinstance(error, Question):
+            with st.container(width=360):
+                _choice(error.option, table, choices, "asked")
+        results.preview(table, used)
+        return
+    results.show_results(DATA, analysis, used)

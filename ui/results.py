@@ -1,0 +1,145 @@
+"""What the pages about a table share: the finding, the Share menu, and the folded details."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from evalues_core import wording
+from evalues_core.analysis import Analysis
+from evalues_core.figures.data import histogram
+from evalues_core.report import exports, subjects
+from evalues_core.report.code import SAVED_NAME
+from evalues_core.sharing import saved
+from evalues_core.tables import Table
+from ui import controls, links, share, text, work, workspace
+from ui.chart import chart
+from ui.matrices import show_matrices
+from ui.state import remember
+from ui.workspace import RECIPE, SOURCE, VIEW
+
+_LISTED = 1000
+
+
+def source_control(page: str | None = None) -> None:
+    """Switch between the uploads and the examples: those of one page, or all."""
+    titles = {
+        name: title
+        for name, title in workspace.available().items()
+        if page in (None, workspace.page_of(name))
+    }
+    controls.select("Table", titles, SOURCE.value.name, workspace.switch, key=f"{page}-source")
+
+
+def sheet_control() -> None:
+    def choose(sheet: str) -> None:
+        RECIPE.update(choices={"sheet": sheet})
+
+    if len(sheets := workspace.files().sheets) > 1:
+        controls.select(
+            "Sheet", sheets, RECIPE.value.choices.sheet or workspace.table().sheet, choose
+        )
+
+
+def _share(page: str, analysis: Analysis) -> None:
+    recipe, view, files, sources = RECIPE.value, VIEW.value, workspace.files(), workspace.sources()
+    if workspace.is_example():
+        links.offer(page, *workspace.STORES)
+    else:
+        text.aside("Your own data gets no link. Send the report or the saved analysis instead.")
+    matches = workspace.matches(analysis)
+    sets = matches and matches.positions
+    share.report_controls(
+        VIEW, partial(subjects.of_analysis, analysis, recipe, view, sources, sets)
+    )
+    # Saved with every choice spelled out, so that no later release has to recognise anything.
+    resolved = recipe if recipe.design else recipe.changed(choices=analysis.results.choices)
+    share.download(
+        "Save the analysis",
+        SAVED_NAME,
+        partial(saved.dump, saved.Saved(files.table, resolved, view, files.gmt)),
+        "The data, the settings and the named sets. Upload it to carry on.",
+    )
+    share.matrix_downloads(analysis.comparison, view)
+
+
+def heading(page: str, analysis: Analysis, sentence: str, terms: str) -> None:
+    with st.container(horizontal=True, wrap=False):
+        text.finding(sentence, terms)
+        links.share_button(partial(_share, page, analysis))
+
+
+def _account(analysis: Analysis) -> str:
+    results, what = analysis.results, workspace.available()[SOURCE.value.name]
+    if analysis.design is None:
+        what += f", column “{results.choices.column}”: {len(results.values):,} values used"
+        what += f", {results.missing:,} missing and left out" * bool(results.missing)
+    if repeated := results.repeated_ids:
+        what += f"; {repeated:,} repeat an ID and count separately"
+    return " ".join([f"{what}.", analysis.conversion(VIEW.value.chosen), *results.notes])
+
+
+def folded(label: str, contents: Callable[[], None]) -> None:
+    if (section := st.expander(label, key=label, on_change="rerun")).open:
+        with section:
+            contents()
+
+
+def preview(table: Table, used: list[str | None]) -> None:
+    """The first rows, with the columns in use marked."""
+    marked = [name for name in table.frame if name in used]
+    others = [name for name in table.frame if name not in used]
+    text.aside(
+        f"The first rows of {len(table.frame):,}. Columns in use come first, highlighted; the other "
+        f"{len(others):,} play no part in the bounds."
+    )
+    head = table.frame[[*marked, *others][:60]].head(8).astype(object).map(_cell)
+    style = {"background-color": "rgba(47, 123, 255, 0.15)"}
+    st.dataframe(head.style.set_properties(subset=marked[:60], **style), hide_index=True)
+
+
+def _cell(value: object) -> str:
+    return f"{value:.10g}".replace("nan", "") if isinstance(value, float) else str(value)
+
+
+def _histogram(analysis: Analysis) -> None:
+    evidence = analysis.evidence
+    made = evidence.converts("p")
+    chart(
+        histogram(evidence.sorted("p")[: evidence.listed], "p = 1/e" if made else "p"), "histogram"
+    )
+    if not made:
+        text.aside(
+            "Valid null p-values spread evenly or lean to the right; signals pile up near 0."
+        )
+
+
+def _hypotheses(analysis: Analysis) -> None:
+    view = VIEW.value
+    with work.progress_bar("Adjusting…"):
+        key = workspace.key(), view.methods, view.alpha
+        frame = remember("hypotheses", key, partial(exports.hypotheses, analysis, view, _LISTED))
+    text.aside(
+        f"The strongest {len(frame):,}. Adjusted values control the family-wise error. BH, BY and "
+        "e-BH give a different guarantee: the expected share of false discoveries in their own whole "
+        "list, which does not carry over to any subset of it."
+    )
+    numbers = st.column_config.NumberColumn(format="%.3g")
+    st.dataframe(
+        frame, hide_index=True, column_config=dict.fromkeys(frame.select_dtypes(float), numbers)
+    )
+    share.download_table(
+        "All of them as CSV", "hypotheses", partial(exports.hypotheses, analysis, view)
+    )
+
+
+def show_results(page: str, analysis: Analysis, used: list[str | None]) -> None:
+    sentence, terms = wording.headline(analysis.comparison, VIEW.value)
+    heading(page, analysis, sentence, f"{terms} {_account(analysis)}")
+    show_matrices(analysis.comparison, workspace.key(), VIEW)
+    text.note(wording.CAUTION)
+    st.page_link(st.Page(lambda: None, url_path="sets"), label="Choose a set from this table →")
+    folded("Preview of the table", lambda: preview(workspace.table(), used))
+    folded("Histogram of the p-values", partial(_histogram, analysis))
+    folded("Each hypothesis: adjusted values, BH, BY and e-BH", partial(_hypotheses, analysis))
+    workspace.credit()

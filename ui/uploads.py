@@ -1,0 +1,102 @@
+"""Taking in a visitor's files. One that cannot be read leaves their work as it was."""
+
+from collections.abc import Callable
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from evalues_core.analysis import Analysis, DataFile
+from evalues_core.permutation import Design, guess_groups
+from evalues_core.settings import explain
+from evalues_core.sharing import saved
+from evalues_core.tables import Table, read_gmt
+from evalues_core.tables.wording import quoted
+from ui import text, workspace
+from ui.workspace import DATA, SAMPLES, VIEW, Files
+
+
+def _attempt(file: DataFile, accept: Callable[[DataFile], None]) -> None:
+    try:
+        accept(file)
+    except ValueError as error:
+        st.session_state["upload-problem"] = (
+            f"{quoted(file.name)} was not opened. {explain(error)} Your current work is unchanged."
+        )
+    else:
+        st.session_state.pop("upload-problem", None)
+
+
+def _uploader(label: str, name: str, accept: Callable[[DataFile], None]) -> None:
+    """A box that empties once its file is taken, so the server keeps no second copy."""
+    turn = st.session_state.setdefault(f"{name}-turn", 0)
+    upload = st.file_uploader(label, key=f"{name}-{turn}")
+    if upload is None:
+        return
+    _attempt(DataFile(upload.name, upload.getvalue()), accept)
+    st.session_state[f"{name}-turn"] = turn + 1
+    if (context := get_script_run_ctx()) is not None:
+        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    if destination := st.session_state.pop("destination", None):
+        st.switch_page(st.Page(lambda: None, url_path=destination))
+    st.rerun()
+
+
+def _first_design(table: Table) -> Design:
+    first, second = guess_groups(table.frame[table.numeric_columns]) or ((), ())
+    names = (name for name in table.frame if name not in table.numeric_columns)
+    return Design(first=first, second=second, id_column=next(names, None))
+
+
+def _open_table(page: str, file: DataFile, *, on_disk: bool = True) -> None:
+    table, recipe = workspace.read(page, file, None), workspace.earlier_sets(page)
+    if page == SAMPLES:
+        recipe = recipe.changed(design=_first_design(table))
+    files = Files(file, sheets=table.sheets, on_disk=on_disk)
+    workspace.adopt(page, files, recipe, workspace.unfocused(VIEW.value))
+
+
+def _open_saved(file: DataFile) -> None:
+    opened = saved.load(file.data)
+    page = SAMPLES if opened.recipe.design else DATA
+    table = workspace.read(page, opened.file, opened.recipe.choices.sheet)
+    if opened.gmt is not None:
+        read_gmt(opened.gmt.data)
+    if page == DATA:
+        Analysis(table, opened.recipe)
+    files = Files(opened.file, opened.gmt, table.sheets, on_disk=False)
+    workspace.adopt(page, files, opened.recipe, opened.view)
+    st.session_state["destination"] = page
+
+
+def table_uploader(page: str, label: str) -> None:
+    def accept(file: DataFile) -> None:
+        if saved.is_saved(file):
+            _open_saved(file)
+        else:
+            _open_table(page, file)
+
+    _uploader(label, f"{page}-upload", accept)
+
+
+def paste_box() -> None:
+    with st.expander("Or paste values"), st.form("paste", border=False):
+        pasted = st.text_area(
+            "A column of values, or a table", key="pasted", persist_state="session"
+        )
+        if st.form_submit_button("Use these"):
+            file = DataFile("Pasted text", pasted.encode(errors="replace"))
+            _attempt(file, lambda file: _open_table(DATA, file, on_disk=False))
+
+
+def gmt_uploader() -> None:
+    def accept(file: DataFile) -> None:
+        workspace.gene_sets(file)
+        workspace.use_gene_sets(file)
+
+    _uploader("Gene sets, as a GMT file", "gmt-upload", accept)
+
+
+def show_problem() -> None:
+    with st.container():
+        if message := st.session_state.get("upload-problem"):
+            text.problem(message)
