@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from evalues_core.methods import Method
 from evalues_core.settings import Settings
 from evalues_core.simulation.model import MAX_CORRELATION, MAX_MEAN, Simulation
-from evalues_core.types import Ints
+from evalues_core.types import Ints, Scale
 from evalues_core.view import Level, Methods, View
 
 MAX_POINTS = 11
@@ -41,7 +41,7 @@ class Sweep(Settings):
     over: Swept
     start: float = Field(ge=0)
     stop: float
-    points: int = Field(5, ge=2, le=MAX_POINTS)
+    points: int = Field(default=5, ge=2, le=MAX_POINTS)
 
     @model_validator(mode="after")
     def _in_range(self) -> Self:
@@ -72,8 +72,8 @@ class Sweep(Settings):
 class Pathway(Settings):
     """A fixed set of hypotheses. Each run picks those of BH's discoveries that lie in it."""
 
-    signal_share: float = Field(0.05, ge=0, le=1)
-    null_share: float = Field(0.3, ge=0, le=1)
+    signal_share: float = Field(default=0.05, ge=0, le=1)
+    null_share: float = Field(default=0.3, ge=0, le=1)
 
     def members(self, simulation: Simulation) -> Ints:
         """The last few signals and the first few nulls."""
@@ -90,8 +90,8 @@ class Study(Settings):
     simulation: Simulation = Simulation()
     methods: Methods = View().methods
     alpha: Level = 0.05
-    repeats: int = Field(1000, ge=1)
-    calibrated: bool = False  # The e-values come from the p-values, as for an uploaded table.
+    repeats: int = Field(default=1000, ge=1)
+    given: Scale | None = None  # Only this kind is drawn, and converted as a user's table is.
     sweep: Sweep | None = None
     pathway: Pathway | None = None
 
@@ -99,7 +99,7 @@ class Study(Settings):
     def _is_sound(self) -> Self:
         if self.simulation.runs != 1:
             raise ValueError("a study is repeated by its repeats, so leave out simulation.runs")
-        if self.calibrated and self.sweep and self.sweep.over == "alternative":
+        if self.given == "p" and self.sweep and self.sweep.over == "alternative":
             raise ValueError("e-values made from p-values assume no strength that could be swept")
         if self.runs > self.MAX_RUNS:
             raise ValueError(
@@ -125,10 +125,10 @@ class Study(Settings):
     def describe(self) -> str:
         """The simulation as a sentence."""
         text = self.simulation.describe()
-        if not self.calibrated:
-            return text
-        model = text.partition("The e-values")[0]
-        return f"{model}The e-values are calibrated p-values. Seed {self.simulation.seed}."
+        if self.given == "p":
+            model = text.partition("The e-values")[0]
+            return f"{model}The e-values are calibrated p-values. Seed {self.simulation.seed}."
+        return f"{text} The p-values are min(1, 1/e)." if self.given else text
 
 
 class LabStudy(Study):
@@ -151,6 +151,10 @@ class LabStudy(Study):
         return self
 
 
+def allows_positive(method: Method) -> bool:
+    return method.any_dependence or "positive" in method.assumption
+
+
 def assumption_holds(method: Method, simulation: Simulation) -> bool:
     """Whether the observations depend on each other only as the method allows."""
     block = simulation.block if simulation.dependence == "block" else simulation.size
@@ -158,4 +162,4 @@ def assumption_holds(method: Method, simulation: Simulation) -> bool:
         return True
     last_is_alone = (simulation.size - 1) % block == 0
     # One-sided tests of normals with no negative correlation are positively dependent (PRDS).
-    return "positive" in method.assumption and (last_is_alone or not simulation.flip_last)
+    return allows_positive(method) and (last_is_alone or not simulation.flip_last)

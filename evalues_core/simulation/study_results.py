@@ -1,10 +1,12 @@
 """A study's runs so far, summed up with their Monte Carlo error."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from evalues_core.methods import Method
@@ -39,16 +41,25 @@ class Estimate:
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
 
-def share(outcomes: Floats) -> Estimate:
-    """The mean of values from 0 to 1, with Clopper and Pearson's interval.
-
-    It is exact for yes-or-no outcomes, and wider than need be for fractions, which vary less.
-    """
-    hits = float(outcomes.sum())
+def share(outcomes: NDArray[np.bool_]) -> Estimate:
+    """How often something happened, with Clopper and Pearson's exact interval."""
+    hits = int(outcomes.sum())
     misses = len(outcomes) - hits
     low = special.betaincinv(hits, misses + 1, _TAIL) if hits else 0.0
     high = special.betaincinv(hits + 1, misses, 1 - _TAIL) if misses else 1.0
     return Estimate(hits / len(outcomes), float(low), float(high))
+
+
+def mean_fraction(fractions: Floats) -> Estimate:
+    """The mean of values from 0 to 1, with Maurer and Pontil's empirical Bernstein interval.
+
+    Unlike a normal interval, it does not shrink to a point while every value so far is 0.
+    """
+    mean, count, log = float(fractions.mean()), len(fractions), math.log(2 / _TAIL)
+    if count == 1:
+        return Estimate(mean, 0.0, 1.0)
+    margin = math.sqrt(2 * fractions.var(ddof=1) * log / count) + 7 * log / (3 * (count - 1))
+    return Estimate(mean, max(0.0, mean - margin), min(1.0, mean + margin))
 
 
 @dataclass(frozen=True)
@@ -88,7 +99,7 @@ class Outcome:
     def false_discovery_rate(self, part: Literal["listed", "picked"]) -> Estimate:
         """The mean share of nulls in BH's list, or in what was picked; an empty one counts as 0."""
         sizes = self.records[part]
-        return share((sizes - self.records[f"{part}_true"]) / np.maximum(sizes, 1))
+        return mean_fraction((sizes - self.records[f"{part}_true"]) / np.maximum(sizes, 1))
 
 
 @dataclass(frozen=True)
@@ -165,7 +176,7 @@ class Results:
                 "point": point,
                 **simulation.model_dump(exclude={"runs"}),
                 "alternative": simulation.assumed_mean,
-                "calibrated": self.study.calibrated,
+                "given": self.study.given or "both",
                 "repeats": self.done,
                 "alpha": self.study.alpha,
                 "truth": found["truth"],

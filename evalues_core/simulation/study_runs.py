@@ -40,14 +40,16 @@ def covers(steps: Ints, arrivals: Ints) -> bool:
 def _bh_then_pick(evidence: Evidence, alpha: float, members: Ints) -> tuple[Ints, Ints]:
     from scipy.stats import false_discovery_control  # Slow to import, and rarely needed.
 
-    rejected = false_discovery_control(evidence.ranking("p").given.reshape(1, -1), axis=1) <= alpha
-    return np.flatnonzero(rejected), members[np.ravel(rejected)[members]]
+    count = np.count_nonzero(false_discovery_control(evidence.sorted("p")) <= alpha)
+    ranking = evidence.ranking("p")
+    return ranking.order[:count], members[ranking.ranks[members] < count]
 
 
 def _run(study: Study, methods: list[Method], point: Simulation, run: int) -> list[tuple]:
     evidence, alpha, signals = point.evidence(run), study.alpha, point.false_nulls
-    if study.calibrated:
-        evidence = Evidence(p=evidence.ranking("p").given)
+    if study.given:
+        values = evidence.ranking(study.given).given
+        evidence = Evidence(p=values) if study.given == "p" else Evidence(e=values)
     arrivals = {
         scale: (evidence.ranking(scale).order < signals).nonzero()[0] + 1
         for scale in {method.scale for method in methods}
@@ -105,7 +107,10 @@ def _cluster(address: str) -> Iterator[None]:
             "address has the form tcp://HOST:PORT."
         ) from error
     with client, parallel_config(backend="dask"):
-        yield
+        try:
+            yield
+        except TimeoutError as error:
+            raise ValueError(f"No worker answered at {address!r}. Start one there.") from error
 
 
 def batches(study: Study, *, jobs: int = 1, scheduler: str | None = None) -> Iterator[Records]:

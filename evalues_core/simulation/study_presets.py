@@ -1,0 +1,82 @@
+"""Ready-made studies, for the lab, the command line and the guide."""
+
+from dataclasses import dataclass
+
+from evalues_core.methods import METHODS, TALK
+from evalues_core.simulation.model import Simulation
+from evalues_core.simulation.study import Pathway, Study, Sweep
+from evalues_core.types import Scale
+
+
+@dataclass(frozen=True)
+class Preset:
+    purpose: str
+    study: Study
+    title: str | None = None  # Those with a title have a button on the lab's page.
+
+
+EVERY_METHOD = (*METHODS, "0.5*u1+0.5*u2")
+SHAPES = {
+    "few-strong": Simulation(size=1000, signals=10, mean=-4),
+    "many-weak": Simulation(size=1000, signals=200, mean=-2),
+}
+
+
+def guide_preset(shape: str, given: Scale) -> str:
+    """The name of the study behind the guide's advice."""
+    return f"{shape}-{given}"
+
+
+STUDIES = {
+    "toy": Preset("The talk's toy: 100 signals at −3 among 200.", Study(), "The toy"),
+    "strength": Preset(
+        "The toy with weaker and stronger signals.",
+        Study(sweep=Sweep.usual("strength"), repeats=500),
+        "Signal strength",
+    ),
+    "share": Preset(
+        "The toy with fewer and more signals.",
+        Study(sweep=Sweep.usual("share"), repeats=500),
+        "Share of signals",
+    ),
+    "misjudged": Preset(
+        "E-values that assume the wrong strength lose power, but not coverage.",
+        Study(sweep=Sweep(over="alternative", start=1, stop=6, points=6), repeats=500),
+        "A misjudged alternative",
+    ),
+    "false-independence": Preset(
+        "Correlated tests break methods that need independence, and no others.",
+        Study(
+            simulation=Simulation(signals=20, mean=-2, correlation=0.8),
+            methods=(*TALK, "u4", "betting", "fisher"),
+            sweep=Sweep.usual("correlation"),
+        ),
+        "False independence",
+    ),
+    "bh-subset": Preset(
+        "BH's false discovery rate holds for its whole list, not for a part picked from it.",
+        Study(
+            simulation=Simulation(size=1000, signals=200, mean=-4), pathway=Pathway(), repeats=2000
+        ),
+        "BH, then a subset",
+    ),
+    "every-method": Preset(
+        "Every method and a mixture on independent tests, from no signals up.",
+        Study(methods=EVERY_METHOD, sweep=Sweep.usual("share")),
+        "Every method",
+    ),
+} | {
+    guide_preset(shape, given): Preset(
+        f"For the guide: {simulation.signals} signals of strength {-simulation.mean:g} among "
+        f"{simulation.size:,} {given}-values.",
+        Study(
+            simulation=simulation,
+            methods=tuple(METHODS),
+            given=given,
+            repeats=500,
+            sweep=Sweep(over="correlation", start=0.4, stop=0.8, points=2),
+        ),
+    )
+    for given in ("p", "e")
+    for shape, simulation in SHAPES.items()
+}

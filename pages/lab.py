@@ -1,0 +1,223 @@
+"""The lab: repeat a simulation, and see whether each method keeps its promise."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from evalues_core.figures import lab as figures
+from evalues_core.figures.tables import table
+from evalues_core.simulation import study_wording as words
+from evalues_core.simulation.model import Simulation
+from evalues_core.simulation.study import (
+    MAX_POINTS,
+    QUANTITIES,
+    LabStudy,
+    Pathway,
+    Sweep,
+    Swept,
+)
+from evalues_core.simulation.study_presets import STUDIES
+from evalues_core.simulation.study_results import Results
+from evalues_core.simulation.study_runs import Records, run_for
+from ui import controls, links, text
+from ui.chart import chart
+from ui.state import M, Stored, controlled, remember
+
+PRESETS = {p.title: LabStudy(**dict(p.study)) for p in STUDIES.values() if p.title}
+STUDY = Stored("study", PRESETS["The toy"])
+GIVEN = {"both": "Both, from the observations", "p": "Only p-values", "e": "Only e-values"}
+
+# Seconds. Work is done in slices that the browser asks for, so it ends when the tab is closed.
+FIRST_SLICE, SLICE, TICK = 0.1, 0.4, 0.5
+
+
+class _Part(Stored[M]):
+    """One field of the study. A change to it is checked against the limits of the whole."""
+
+    @property
+    def value(self) -> M:
+        return getattr(STUDY.value, self.name.removeprefix("study-")) or self.default
+
+    def set(self, value: M) -> None:
+        STUDY.set(STUDY.value.changed(**{self.name.removeprefix("study-"): value}))
+
+
+SIMULATION = _Part("study-simulation", Simulation())
+SWEEP = _Part("study-sweep", Sweep.usual("strength"))
+PATHWAY = _Part("study-pathway", Pathway())
+
+
+@dataclass
+class _Work:
+    """The runs so far. They outlast a change in the number of repeats."""
+
+    parts: list[Records] = field(default_factory=list)
+    stopped: bool = False
+
+    @property
+    def done(self) -> int:
+        return sum(map(len, self.parts))
+
+    def is_running(self, study: LabStudy) -> bool:
+        return self.done < study.repeats and not self.stopped
+
+    def advance(self, study: LabStudy) -> Results:
+        if self.is_running(study):
+            self.parts.append(run_for(study, self.done, SLICE if self.parts else FIRST_SLICE))
+        return Results(study, Results.of(study, self.parts).records[: study.repeats])
+
+    def stop(self, stopped: bool) -> None:
+        self.stopped = stopped
+
+
+def _sweep_controls() -> None:
+    def choose(over: Swept | None) -> None:
+        STUDY.update(sweep=Sweep.usual(over) if over in QUANTITIES else None)
+
+    sweep = STUDY.value.sweep
+    labels = {"nothing": "Nothing"} | {k: q.label.capitalize() for k, q in QUANTITIES.items()}
+    st.selectbox(
+        "Sweep over",
+        labels,
+        format_func=labels.__getitem__,
+        **controlled("study-over", sweep.over if sweep else "nothing", choose),
+    )
+    if sweep:
+        most = float(QUANTITIES[sweep.over].most)
+        st.slider(
+            "From and to",
+            0.0,
+            most,
+            (0.0, most),
+            step=0.1 if most > 1 else 0.01,
+            **controlled(
+                f"study-ends-{sweep.over}",
+                (float(sweep.start), float(sweep.stop)),
+                lambda ends: SWEEP.update(start=ends[0], stop=ends[1]),
+            ),
+        )
+        st.number_input("Points", 2, MAX_POINTS, **SWEEP.bind("points"))
+
+
+def _expert_controls() -> None:
+    study = STUDY.value
+    st.selectbox(
+        "The methods are given",
+        GIVEN,
+        format_func=GIVEN.__getitem__,
+        help="A kind that is not given is converted from the other, as for an uploaded table.",
+        **controlled(
+            "study-given",
+            study.given or "both",
+            lambda given: STUDY.update(given=None if given == "both" else given),
+        ),
+    )
+    st.checkbox(
+        "Apply BH, then pick a pathway",
+        **controlled(
+            "study-bh",
+            study.pathway is not None,
+            lambda on: STUDY.update(pathway=Pathway() if on else None),
+        ),
+    )
+    if study.pathway:
+        st.slider("Its share of the signals", 0.0, 1.0, **PATHWAY.bind("signal_share"))
+        st.slider("Its share of the nulls", 0.0, 1.0, **PATHWAY.bind("null_share"))
+
+
+def _sidebar() -> None:
+    st.number_input("Repeats", 1, LabStudy.MAX_RUNS, step=500, **STUDY.bind("repeats"))
+    _sweep_controls()
+    controls.simulation_controls(SIMULATION, max_size=LabStudy.MAX_SIZE, runs=False)
+    controls.level_control(STUDY)
+    controls.method_control(STUDY)
+    with st.expander("More of the study"):
+        _expert_controls()
+    st.caption(
+        f"Limits: K up to {LabStudy.MAX_SIZE:,}, repeats × points up to {LabStudy.MAX_RUNS:,}, and "
+        f"K × repeats × points up to {LabStudy.MAX_DRAWS:,}. The settings above count as one "
+        "point. For more, download the settings and use `evalues study --settings`."
+    )
+
+
+def _pair(**charts: figures.Figure) -> None:
+    for column, (name, figure) in zip(st.columns(2), charts.items(), strict=True):
+        with column:
+            chart(figure, name.replace("_", "-"))
+
+
+def _pictures(results: Results) -> None:
+    if results.study.pathway:
+        _pair(
+            false_discovery_rate=figures.false_discovery_rates(results),
+            subset_coverage=figures.coverage(results, picked=True),
+        )
+        text.note("\n".join(words.subset_sentences(results)))
+        header, *rows = words.subset_table(results)
+        st.html(table("Closed testing on the same subset", header, rows))
+    _pair(coverage=figures.coverage(results), bounds=figures.bounds(results))
+    text.aside(
+        "A hollow dot marks a method whose assumption is false. Boxes hold the middle half of the "
+        "runs, and their whiskers the middle 90%."
+    )
+    if results.study.sweep:
+        _pair(
+            swept_coverage=figures.swept_coverage(results),
+            swept_bounds=figures.swept_bounds(results),
+        )
+        text.aside(
+            f"{words.sweep_sentence(results)} Bounds are medians, with bars over the middle 90% "
+            "of runs."
+        )
+    text.note("\n".join(map(words.sentence, results.outcomes())))
+
+
+def _csv(results: Results) -> bytes:
+    import pandas as pd
+
+    from evalues_core.tables import to_csv
+
+    return to_csv(pd.DataFrame(results.rows()))
+
+
+def _downloads(results: Results) -> None:
+    settings = results.study.model_dump_json(indent=2)
+    st.download_button("Results (CSV)", lambda: _csv(results), "study.csv", on_click="ignore")
+    st.download_button("Settings", settings, "study.json", on_click="ignore")
+
+
+def _live(study: LabStudy, work: _Work, ticking: bool) -> None:
+    results = work.advance(study)
+    if work.is_running(study) != ticking:
+        st.rerun()  # Only a run of the whole page starts or stops the timer.
+    text.finding(words.headline(results), words.terms(results))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(results.done / study.repeats, f"{results.done:,} of {study.repeats:,} runs")
+        if results.done < study.repeats:
+            st.button("Stop" if ticking else "Continue", on_click=work.stop, args=(ticking,))
+        if not ticking:
+            _downloads(results)
+    _pictures(results)
+
+
+def show() -> None:
+    links.follow("lab", STUDY)
+    with st.sidebar:
+        _sidebar()
+    study = STUDY.value
+    with st.container(horizontal=True, wrap=False):
+        st.pills(
+            "Ready-made studies",
+            list(PRESETS),
+            label_visibility="collapsed",
+            width="stretch",
+            **controlled(
+                "study-preset",
+                next((title for title, preset in PRESETS.items() if preset == study), None),
+                lambda title: STUDY.set(PRESETS.get(title, study)),
+            ),
+        )
+        links.share_button(lambda: links.offer("lab", STUDY))
+    work = remember("study", study.changed(repeats=1), _Work)
+    ticking = work.is_running(study)
+    st.fragment(_live, run_every=TICK if ticking else None)(study, work, ticking)
