@@ -40,12 +40,12 @@ def allows(dependence: Dependence, method: Method) -> bool:
 def _for_p_values(dependence: Dependence, shape: Shape, goal: Goal) -> tuple[str, str]:
     if dependence == "any":
         return "grid-harmonic", (
-            "Of the methods that need no assumption it certifies most, whether signals are strong "
-            "or weak, and never less than Hommel."
+            "Of the methods that need no assumption, it certified most in the lab for strong and "
+            "for weak signals. It is never weaker than Hommel."
         )
     if dependence == "positive":
         return "simes", (
-            "It certifies more than the methods that need no assumption. The rest need "
+            "It certified more in the lab than the methods that need no assumption. The rest need "
             "independence, and positive correlation can break them."
         )
     if shape == "few-strong":

@@ -13,10 +13,7 @@ from ui.guide import ANSWERS, ask
 
 def show() -> None:
     links.follow("guide", ANSWERS)
-    with st.container(horizontal=True, wrap=False):
-        with st.container():
-            ask()
-        links.share_button(lambda: links.offer("guide", ANSWERS))
+    ask()
     answers = ANSWERS.value
     allowed = [method for method in METHODS.values() if guide.allows(answers.dependence, method)]
     for column, (shape, title) in zip(st.columns(2), guide.SHAPES.items(), strict=True):
@@ -33,4 +30,6 @@ def show() -> None:
         "marks the best of the rest."
     )
     preset = guide_preset(answers.shape, answers.scale)
-    st.caption(f"To rerun it, with correlated tests too: `evalues study --preset {preset}`")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"To rerun it, with correlated tests too: `evalues study --preset {preset}`")
+        links.share_button(lambda: links.offer("guide", ANSWERS))

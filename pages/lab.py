@@ -88,7 +88,6 @@ def _sweep_controls() -> None:
             "From and to",
             0.0,
             most,
-            (0.0, most),
             step=0.1 if most > 1 else 0.01,
             **controlled(
                 f"study-ends-{sweep.over}",
@@ -155,11 +154,6 @@ def _pictures(results: Results) -> None:
         text.note("\n".join(words.subset_sentences(results)))
         header, *rows = words.subset_table(results)
         st.html(table("Closed testing on the same subset", header, rows))
-    _pair(coverage=figures.coverage(results), bounds=figures.bounds(results))
-    text.aside(
-        "A hollow dot marks a method whose assumption is false. Boxes hold the middle half of the "
-        "runs, and their whiskers the middle 90%."
-    )
     if results.study.sweep:
         _pair(
             swept_coverage=figures.swept_coverage(results),
@@ -167,8 +161,14 @@ def _pictures(results: Results) -> None:
         )
         text.aside(
             f"{words.sweep_sentence(results)} Bounds are medians, with bars over the middle 90% "
-            "of runs."
+            "of runs. A hollow dot marks a false assumption."
         )
+        st.markdown("**Without the sweep, at the settings as they stand**")
+    _pair(coverage=figures.coverage(results), bounds=figures.bounds(results))
+    text.aside(
+        "A hollow dot marks a method whose assumption is false. Boxes hold the middle half of the "
+        "runs, and their whiskers the middle 90%."
+    )
     text.note("\n".join(map(words.sentence, results.outcomes())))
 
 
@@ -183,7 +183,7 @@ def _csv(results: Results) -> bytes:
 def _downloads(results: Results) -> None:
     settings = results.study.model_dump_json(indent=2)
     st.download_button("Results (CSV)", lambda: _csv(results), "study.csv", on_click="ignore")
-    st.download_button("Settings", settings, "study.json", on_click="ignore")
+    st.download_button("Settings (JSON)", settings, "study.json", on_click="ignore")
 
 
 def _live(study: LabStudy, work: _Work, ticking: bool) -> None:

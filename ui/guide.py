@@ -33,7 +33,7 @@ def _question(label: str, field: str, options: dict, hint: str) -> None:
     )
 
 
-def ask(scale: Scale | None = None) -> str | None:
+def ask(scale: Scale | None = None) -> str:
     """Show the questions and the advice, and return the recommended method's name.
 
     `scale` is the kind of the visitor's values; if it is not known yet, that is asked too.
@@ -45,7 +45,8 @@ def ask(scale: Scale | None = None) -> str | None:
             "Can the tests depend on each other?",
             "dependence",
             guide.DEPENDENCES,
-            "Tests on the same samples, such as genes or voxels, usually do. If unsure, say yes.",
+            "Tests on the same samples, such as genes or voxels, usually do. If unsure, say yes. "
+            "“Only positively” fits one-sided tests of statistics with no negative correlation.",
         )
         _question(
             "What signals do you expect?",

@@ -56,7 +56,7 @@ def _rows(traces: list[Trace], across: dict[str, Any], mark: float, words: str) 
         traces,
         height=max(190, 120 + 30 * len(traces)),
         xaxis=across,
-        yaxis=axis("", type="category", range=[len(traces) - 0.5, -0.5], fixedrange=True),
+        yaxis=axis("", type="category", range=[len(traces) - 0.5, -0.5], ticksuffix=" "),
         shapes=[line | {"line": _REFERENCE}],
         annotations=[label | {"showarrow": False}],
         showlegend=False,
@@ -150,7 +150,7 @@ def _swept(
     name, line = reference
     traces.append({"mode": "lines", "name": name, "x": values, "y": line, "line": _REFERENCE})
     across = axis(QUANTITIES[sweep.over].label, tickvals=values, tickformat=".3~f")
-    return figure(traces, height=400, xaxis=across, yaxis=up, showlegend=True)
+    return figure(traces, height=420, xaxis=across, yaxis=up, showlegend=True)
 
 
 def _series(results: Results) -> list[tuple[Outcome, ...]]:
@@ -212,5 +212,6 @@ def winners(results: Results, allowed: Collection[Method]) -> Figure:
         )
         hidden = {"showticklabels": False, "showgrid": False, "fixedrange": True}
         axes[f"xaxis{number}"] = axis(title, domain=domain, range=[0, 1.7 * max(means)], **hidden)
-    down = axis("", autorange="reversed", fixedrange=True)
-    return figure(traces, height=75 + 26 * len(outcomes), yaxis=down, showlegend=False, **axes)
+    down = axis("", autorange="reversed", fixedrange=True, showgrid=False, ticksuffix=" ")
+    margin, height = {"l": 50, "r": 12, "t": 0, "b": 45}, 45 + 31 * len(outcomes)
+    return figure(traces, height=height, margin=margin, yaxis=down, showlegend=False, **axes)

@@ -21,7 +21,7 @@ def _estimate(estimate: Estimate) -> str:
 
 
 def _names(outcomes: list[Outcome]) -> str:
-    *others, last = (outcome.method.label for outcome in outcomes)
+    *others, last = dict.fromkeys(outcome.method.label for outcome in outcomes)
     return f"{', '.join(others)} and {last}" if others else last
 
 
@@ -32,15 +32,20 @@ def headline(results: Results) -> str:
         rate = outcomes[0].false_discovery_rate("picked")
         level = percent(results.study.alpha)
         return f"{runs}, a subset of BH’s {level} list was {rate.value:.1%} false on average."
+    if results.study.sweep:
+        runs += " at each point"
+        outcomes += [outcome for _, found in results.swept() for outcome in found]
     if broken := [outcome for outcome in outcomes if outcome.verdict == "broken"]:
         return f"{runs}, {_names(broken)} fell short of the promised {promise} coverage."
     return f"{runs}, no method fell clearly short of the promised {promise} coverage."
 
 
 def terms(results: Results) -> str:
+    sweep = results.study.sweep
+    varied = f" The sweep varies the {QUANTITIES[sweep.over].label}." if sweep else ""
     return (
-        f"{results.study.describe()} Coverage is the share of runs in which no top-r bound exceeds "
-        f"the truth. Monte Carlo intervals are {percent(CONFIDENCE)}."
+        f"{results.study.describe()}{varied} Coverage is the share of runs in which no top-r bound "
+        f"exceeds the truth. Monte Carlo intervals are {percent(CONFIDENCE)}."
     )
 
 
@@ -68,7 +73,8 @@ def sweep_sentence(results: Results) -> str:
     for value, outcomes in results.swept():
         for outcome in outcomes:
             if outcome.verdict == "broken":
-                places.setdefault(outcome.method.label, []).append(f"{value:g}")
+                luck = " (by chance, as its assumption holds)" if outcome.holds else ""
+                places.setdefault(outcome.method.label, []).append(f"{value:g}{luck}")
     if not places:
         return "At no point of the sweep is a method clearly short of its promise."
     listed = "; ".join(f"{label} at {', '.join(values)}" for label, values in places.items())

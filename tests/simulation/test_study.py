@@ -126,7 +126,7 @@ def test_refusals(model, settings, message):
 def test_presets_fit_the_lab_and_report_after_one_run(name):
     study = LabStudy(**dict(STUDIES[name].study)).changed(repeats=1)
     text = study_wording.report(run_study(study))
-    assert text.startswith("In 1 run,")
+    assert text.startswith(("In 1 run,", "In 1 run at each point,"))
     assert "nan" not in text
 
 
