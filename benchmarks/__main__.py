@@ -2,7 +2,7 @@ from importlib import import_module
 
 import click
 
-NAMES = ("core", "sets", "reading", "samples", "study", "page", "starting", "load")
+NAMES = ("core", "reading", "samples", "study", "page", "starting", "load")
 
 
 @click.command()

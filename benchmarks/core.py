@@ -22,7 +22,7 @@ PEER = """
 library(hommel); args <- commandArgs(TRUE); p <- readBin(args[1], "double", as.integer(args[2]))
 job <- function() {
   h <- hommel(p)
-  for (a in c(0.05, 0.01, 0.005, 0.001)) d <- discoveries(h, h@sorter, incremental = TRUE, alpha = a)
+  for (a in c(0.05, 0.01, 0.005, 0.001)) discoveries(h, h@sorter, incremental = TRUE, alpha = a)
 }
 seconds <- function() { t <- Sys.time(); job(); as.numeric(Sys.time() - t, units = "secs") }
 cat(min(replicate(7, seconds())), discoveries(hommel(p)))

@@ -106,12 +106,13 @@ def _current_set(analysis: Analysis) -> None:
         **controlled("way", chosen.way, lambda way: pick(way=way)),
     )
     picture, widgets = st.columns([3, 2], gap="medium")
-    rule, many, positions = None, None, np.empty(0, np.int64)
+    rule: Rule | None = None
+    many, positions = None, np.empty(0, np.int64)
     with widgets:
         try:
             if chosen.way in many_sets.WAYS:
                 many = many_sets.WAYS[chosen.way](analysis, chosen)
-                rule = many and many.rule
+                rule = many.rule if many else None
             else:
                 rule = picker.WAYS[chosen.way](analysis, chosen)
             positions = _positions(analysis, "current", rule) if rule else positions
@@ -139,9 +140,7 @@ def _current_set(analysis: Analysis) -> None:
         else:
             _volcano(analysis, rule, positions)
     if rule is not None:
-        _summary(
-            analysis, "current", name[0].upper() + name[1:] if not many else name, rule, positions
-        )
+        _summary(analysis, "current", name if many else f"This set, {name}", rule, positions)
     if many:
         many_sets.sortable_table(many.bounds, "All sets")
 
@@ -158,7 +157,7 @@ def _kept_sets(analysis: Analysis) -> None:
             else:
                 _summary(analysis, f"set-{index}", kept.name, kept.rule, positions)
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-                text.aside(f"Chosen as {kept.rule.describe()}.")
+                text.aside(f"Rule: {kept.rule.describe()}.")
                 st.button("Remove", key=f"remove-{index}", on_click=_remove, args=(index,))
     if usable:
         with side_by_side:

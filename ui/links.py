@@ -71,7 +71,8 @@ def offer(page: str, *stores: Stored[Any]) -> None:
     except ValueError as error:
         text.problem(error)
         return
-    address = f"{st.context.url or ''}?{urlencode(query)}"
+    here = urlsplit(st.context.url or "")
+    address = here._replace(path=here.path or "/", query=urlencode(query)).geturl()
     box = st.components.v2.component("evalues_link", html=_BOX, js=_COPY, isolate_styles=False)
     box(data={"address": address}, key="link")
     if _is_local(address):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -85,7 +86,9 @@ def sortable_table(bounds: pd.DataFrame, name: str) -> None:
         "Click a heading to sort."
     )
     frame = exports.sets(bounds, view.chosen, view.alpha)
-    headings = dict(zip(frame.columns[2::2], map(wording.short_label, view.chosen), strict=True))
-    percent = dict.fromkeys(frame.columns[3::2], st.column_config.NumberColumn(format="percent"))
-    st.dataframe(frame, hide_index=True, column_config=headings | percent)
+    formats: dict[str, Any] = {"set": st.column_config.TextColumn(width=250, pinned=True)}
+    formats |= {wording.guarantee(m, view.alpha): wording.short_label(m) for m in view.chosen}
+    percent = st.column_config.NumberColumn(format="percent")
+    formats |= dict.fromkeys(frame.columns[-len(view.chosen) :], percent)
+    st.dataframe(frame, hide_index=True, column_config=formats)
     share.download_table(f"{name} as CSV", name.lower().replace(" ", "_"), lambda: frame)

@@ -1,6 +1,7 @@
 """The ways of choosing a set. Each shows its widgets and returns the rule they describe."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,6 +14,12 @@ from evalues_core.tables.wording import listed
 from ui import controls, text
 from ui.state import controlled
 from ui.workspace import RECIPE, VIEW
+
+_TESTS = {
+    (absolute, sign): f"{'|x|' if absolute else 'x'} {sign}"
+    for absolute in (False, True)
+    for sign in rules.COMPARISONS
+}
 
 
 def pick(**changes: Any) -> None:
@@ -55,6 +62,28 @@ def _usual_thresholds(analysis: Analysis) -> list[Condition]:
     return [strong, Condition(column=results.effect_column, absolute=True, comparison=">", value=1)]
 
 
+def _condition(
+    number: int, condition: Condition, columns: list[str], change: Callable[[dict[str, Any]], None]
+) -> None:
+    left, middle, right = st.columns([5, 3, 3], gap="xsmall")
+    with left:
+        controls.select(
+            f"Column {number}", columns, condition.column, lambda name: change({"column": name})
+        )
+    with middle:
+        controls.select(
+            f"Test {number}",
+            _TESTS,
+            (condition.absolute, condition.comparison),
+            lambda test: change({"absolute": test[0], "comparison": test[1]}),
+        )
+    right.number_input(
+        f"Value {number}",
+        format="%g",
+        **controlled(f"value-{number}", condition.value, lambda value: change({"value": value})),
+    )
+
+
 def _thresholds(analysis: Analysis, picker: Picker) -> Rule:
     if not (columns := analysis.numeric_columns):
         raise ValueError("This table has no column of plain numbers to set a threshold on.")
@@ -65,35 +94,11 @@ def _thresholds(analysis: Analysis, picker: Picker) -> Rule:
     def store(new: list[Any]) -> None:
         pick(thresholds={"conditions": new})
 
-    def change(k: int, **changes: Any) -> None:
+    def change(k: int, changes: dict[str, Any]) -> None:
         store([*conditions[:k], dict(conditions[k]) | changes, *conditions[k + 1 :]])
 
-    tests = {
-        (absolute, sign): f"{'|x|' if absolute else 'x'} {sign}"
-        for absolute in (False, True)
-        for sign in rules.COMPARISONS
-    }
     for k, condition in enumerate(conditions):
-        left, middle, right = st.columns([5, 3, 3], gap="xsmall")
-        with left:
-            controls.select(
-                f"Column {k + 1}",
-                columns,
-                condition.column,
-                lambda name, k=k: change(k, column=name),
-            )
-        with middle:
-            controls.select(
-                f"Test {k + 1}",
-                tests,
-                (condition.absolute, condition.comparison),
-                lambda test, k=k: change(k, absolute=test[0], comparison=test[1]),
-            )
-        right.number_input(
-            f"Value {k + 1}",
-            format="%g",
-            **controlled(f"value-{k}", condition.value, lambda value, k=k: change(k, value=value)),
-        )
+        _condition(k + 1, condition, columns, partial(change, k))
     with st.container(horizontal=True):
         full = len(conditions) == rules.MAX_CONDITIONS
         st.button(

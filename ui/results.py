@@ -7,6 +7,7 @@ import streamlit as st
 
 from evalues_core import wording
 from evalues_core.analysis import Analysis
+from evalues_core.examples import EXAMPLES
 from evalues_core.figures.data import histogram
 from evalues_core.report import exports, subjects
 from evalues_core.report.code import SAVED_NAME
@@ -15,7 +16,7 @@ from evalues_core.tables import Table
 from ui import controls, links, share, text, work, workspace
 from ui.chart import chart
 from ui.matrices import show_matrices
-from ui.state import remember
+from ui.state import controlled, remember
 from ui.workspace import RECIPE, SOURCE, VIEW
 
 _LISTED = 1000
@@ -23,12 +24,17 @@ _LISTED = 1000
 
 def source_control(page: str | None = None) -> None:
     """Switch between the uploads and the examples: those of one page, or all."""
-    titles = {
-        name: title
-        for name, title in workspace.available().items()
-        if page in (None, workspace.page_of(name))
-    }
-    controls.select("Table", titles, SOURCE.value.name, workspace.switch, key=f"{page}-source")
+    titles = {workspace.DATA: "Your table", workspace.SAMPLES: "Your samples"}
+    titles |= {name: example.title.partition(" (")[0] for name, example in EXAMPLES.items()}
+    names = [name for name in workspace.available() if page in (None, workspace.page_of(name))]
+    st.pills(
+        "Examples" if names[0] in EXAMPLES else "Tables",
+        names,
+        format_func=titles.__getitem__,
+        required=True,
+        wrap=True,
+        **controlled(f"{page}-source", SOURCE.value.name, workspace.switch),
+    )
 
 
 def sheet_control() -> None:
@@ -48,7 +54,7 @@ def _share(page: str, analysis: Analysis) -> None:
     else:
         text.aside("Your own data gets no link. Send the report or the saved analysis instead.")
     matches = workspace.matches(analysis)
-    sets = matches and matches.positions
+    sets, latest = matches.positions if matches else None, VIEW.latest()
     share.report_controls(
         VIEW, partial(subjects.of_analysis, analysis, recipe, view, sources, sets)
     )
@@ -57,7 +63,7 @@ def _share(page: str, analysis: Analysis) -> None:
     share.download(
         "Save the analysis",
         SAVED_NAME,
-        partial(saved.dump, saved.Saved(files.table, resolved, view, files.gmt)),
+        lambda: saved.dump(saved.Saved(files.table, resolved, latest(), files.gmt)),
         "The data, the settings and the named sets. Upload it to carry on.",
     )
     share.matrix_downloads(analysis.comparison, view)
@@ -90,8 +96,8 @@ def preview(table: Table, used: list[str | None]) -> None:
     marked = [name for name in table.frame if name in used]
     others = [name for name in table.frame if name not in used]
     text.aside(
-        f"The first rows of {len(table.frame):,}. Columns in use come first, highlighted; the other "
-        f"{len(others):,} play no part in the bounds."
+        f"The first rows of {len(table.frame):,}. Columns in use come first, highlighted; "
+        f"the other {len(others):,} play no part in the bounds."
     )
     head = table.frame[[*marked, *others][:60]].head(8).astype(object).map(_cell)
     style = {"background-color": "rgba(47, 123, 255, 0.15)"}
@@ -120,9 +126,9 @@ def _hypotheses(analysis: Analysis) -> None:
         key = workspace.key(), view.methods, view.alpha
         frame = remember("hypotheses", key, partial(exports.hypotheses, analysis, view, _LISTED))
     text.aside(
-        f"The strongest {len(frame):,}. Adjusted values control the family-wise error. BH, BY and "
-        "e-BH give a different guarantee: the expected share of false discoveries in their own whole "
-        "list, which does not carry over to any subset of it."
+        f"The strongest {len(frame):,}. Adjusted values control the family-wise error. BH, BY "
+        "and e-BH give a different guarantee: the expected share of false discoveries in their own "
+        "whole list, which does not carry over to any subset of it."
     )
     numbers = st.column_config.NumberColumn(format="%.3g")
     st.dataframe(

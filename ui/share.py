@@ -25,13 +25,13 @@ def download_table(
 
 
 def report_controls(store: Stored[View], subject: Callable[[], Subject]) -> None:
-    view = store.value
+    view = store.latest()
     st.text_input("Title of the report", max_chars=MAX_TITLE, **store.bind("title"))
     st.text_area("Your notes", max_chars=MAX_NOTES, height=68, **store.bind("notes"))
     download(
         "Download the report",
         "report.html",
-        lambda: html.render(subject(), view),
+        lambda: html.render(subject(), view()),
         "One HTML file that opens offline.",
     )
 

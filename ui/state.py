@@ -1,5 +1,6 @@
 """A visitor's settings and results. Nothing here is shared between visitors."""
 
+import time
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
@@ -12,6 +13,10 @@ M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
 
 
+def _settings() -> dict[str, Any]:
+    return st.session_state.setdefault("settings", {})
+
+
 class Stored(Generic[M]):
     """Settings that outlive their widgets: they survive page switches, and links can set them."""
 
@@ -21,10 +26,23 @@ class Stored(Generic[M]):
 
     @property
     def value(self) -> M:
-        return st.session_state.get(self.name, self.default)
+        return _settings().get(self.name, self.default)
 
     def set(self, value: M) -> None:
-        st.session_state[self.name] = value
+        _settings()[self.name] = value
+
+    def latest(self) -> Callable[[], M]:
+        """The value as a download sees it, which runs outside the page.
+
+        The click that starts a download may also be what ends an edit, so it waits for that edit.
+        """
+        settings = _settings()
+
+        def read() -> M:
+            time.sleep(0.3)
+            return settings.get(self.name, self.default)
+
+        return read
 
     def update(self, **changes: Any) -> None:
         """Apply changes if they are valid; otherwise keep the settings and say why."""

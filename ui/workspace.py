@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Any
 
 import streamlit as st
 from pydantic import AfterValidator
@@ -46,7 +46,7 @@ def _first_recipe(example: str) -> Recipe:
 SOURCE = Stored("source", Source())
 RECIPE = Stored("recipe", _first_recipe(SOURCE.default.name))
 VIEW = Stored("view", View())
-STORES = (SOURCE, RECIPE, VIEW)
+STORES: tuple[Stored[Any], ...] = (SOURCE, RECIPE, VIEW)
 
 
 @cache
@@ -178,9 +178,9 @@ def sources() -> Sources:
     example = EXAMPLES.get(name)
     return Sources(
         example=name if example else None,
-        credit=example and example.credit,
+        credit=example.credit if example else None,
         on_disk=own.on_disk,
-        gmt=own.gmt and own.gmt.name,
+        gmt=own.gmt.name if own.gmt else None,
         example_gmt=is_example(),
     )
 

@@ -129,7 +129,7 @@ class Analysis:
     def volcano(self, effect: str | None) -> Volcano:
         """Against an effect column or, without one, the row's place in the table."""
         if self._volcano is None or self._volcano.effect != effect:
-            x = self.results.rows + 1.0 if effect is None else self.numbers(effect)
+            x = (self.results.rows + 1).astype(float) if effect is None else self.numbers(effect)
             self._volcano = volcano(x, self.results.values, self.results.scale, effect)
         return self._volcano
 

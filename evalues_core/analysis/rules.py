@@ -128,7 +128,7 @@ class Outline(Settings):
 
     def describe(self) -> str:
         return (
-            f"an outline on the volcano plot, within {self.effect or 'rows'} {min(self.x):.4g} to "
+            f"a region of the volcano, within {self.effect or 'rows'} {min(self.x):.4g} to "
             f"{max(self.x):.4g} and height {min(self.y):.4g} to {max(self.y):.4g}"
         )
 

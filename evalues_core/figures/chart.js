@@ -134,7 +134,7 @@ window.evaluesChart = (() => {
   function create(host) {
     const [plot, tip] = [document.createElement("div"), document.createElement("div")];
     Object.assign(tip, { className: "ev-tip", hidden: true, role: "tooltip" });
-    host.append(plot, tip);
+    host.prepend(plot, tip);
     const chart = { host, plot, tip };
     new ResizeObserver(() => (host.isConnected ? render(chart) : Plotly.purge(plot))).observe(host);
     // A change of theme has no event of its own, but it does start this transition.

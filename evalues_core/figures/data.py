@@ -15,7 +15,7 @@ from evalues_core.types import Floats, Ints, Mask
 _CHOSEN = "#D55E00"
 _GRID = (130, 90)  # About one marker wide.
 _ALL_UP_TO = 1500
-_BARS = 15
+_BARS = 10
 
 
 def _thinned(volcano: Volcano, shown: Mask) -> Ints:
@@ -119,12 +119,27 @@ def set_bars(bounds: pd.DataFrame, methods: Sequence[Method], alpha: float) -> F
         }
         for method in methods
     ]
-    names = [literal(name if len(name) <= 34 else name[:33] + "…") for name in top["set"]]
+    # Names go above their bars, since long ones would leave no room for the plot.
+    names = {
+        "type": "scatter",
+        "mode": "text",
+        "x": np.zeros(len(top)),
+        "y": places - 0.45,
+        "text": [literal(name[:70]) for name in top["set"]],
+        "textposition": "middle right",
+        "textfont": {"size": 12},
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
     return figure(
-        [size, *marks],
-        height=150 + 22 * max(len(top), 8),
+        [size, *marks, names],
+        height=150 + 34 * max(len(top), 5),
         hovermode="closest",
-        xaxis=axis(f"true discoveries, at least ({wording.confidence(alpha)})"),
-        yaxis=axis("", tickvals=places, ticktext=names, autorange="reversed", showgrid=False),
-        legend={"orientation": "h", "xref": "container", "x": 0, "y": 1, "yanchor": "bottom"},
+        bargap=0.65,
+        margin={"l": 8, "r": 12, "t": 30, "b": 45},
+        xaxis=axis(
+            f"true discoveries, at least ({wording.confidence(alpha)})",
+            range=np.array([-0.015, 1.02]) * max(1, top["size"].max()),
+        ),
+        yaxis={"visible": False, "range": [len(top) - 0.6, -0.8]},
     )

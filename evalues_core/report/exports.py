@@ -11,6 +11,7 @@ from evalues_core.analysis import Analysis
 from evalues_core.comparison import Comparison
 from evalues_core.figures.base import spread
 from evalues_core.methods import Method
+from evalues_core.types import Scale
 from evalues_core.view import View, Window
 
 _EVERY_ROW_UP_TO = 1_000_000
@@ -51,13 +52,11 @@ def matrix_window(comparison: Comparison, view: View, window: Window) -> pd.Data
     side = window_side(comparison, view)
     rows, columns = spread(window.rows, side), spread(window.columns, side)
     down, across = np.nonzero(columns < rows[:, None])
-    values = {
-        f"{m.label} {m.scale}-value, valid under {m.assumption}{_median(comparison)}": comparison.cells(
-            m, rows, columns
-        )[down, across]
-        for m in view.chosen
-    }
-    return pd.DataFrame({"r": rows[down], "j": columns[across], **values})
+    frame = pd.DataFrame({"r": rows[down], "j": columns[across]})
+    for method in view.chosen:
+        heading = f"{method.label} {method.scale}-value, valid under {method.assumption}"
+        frame[heading + _median(comparison)] = comparison.cells(method, rows, columns)[down, across]
+    return frame
 
 
 def sets(bounds: pd.DataFrame, methods: Sequence[Method], alpha: float) -> pd.DataFrame:
@@ -65,7 +64,10 @@ def sets(bounds: pd.DataFrame, methods: Sequence[Method], alpha: float) -> pd.Da
     frame = bounds[["set", "size"]].copy()
     for method in methods:
         frame[wording.guarantee(method, alpha)] = bounds[method.name]
-        frame[f"{method.label}, proportion"] = bounds[method.name] / bounds["size"]
+    for method in methods:  # Rounded down, as lower bounds.
+        frame[f"{method.label}, proportion"] = (
+            10_000 * bounds[method.name] // bounds["size"] / 10_000
+        )
     return frame
 
 
@@ -73,7 +75,8 @@ def hypotheses(analysis: Analysis, view: View, top: int | None = None) -> pd.Dat
     """Strongest first, with family-wise adjusted values and false-discovery-rate decisions."""
     evidence, results = analysis.evidence, analysis.results
     positions = evidence.ranking().order[:top]
-    ranks = {scale: evidence.ranking(scale).ranks[positions] for scale in ("p", "e")}
+    scales: tuple[Scale, Scale] = ("p", "e")
+    ranks = {scale: evidence.ranking(scale).ranks[positions] for scale in scales}
     columns = {"ID": results.ids.iloc[positions].to_numpy()}
     columns |= {scale: evidence.sorted(scale)[own] for scale, own in ranks.items()}
     for method in view.chosen:

@@ -78,6 +78,7 @@ def set_finding(analysis: Analysis, view: View, name: str, positions: Ints) -> t
 
 def _facts(analysis: Analysis, view: View, credit: str | None) -> list[tuple[str, str]]:
     results, choices, design = analysis.results, analysis.results.choices, analysis.design
+    ids = (design or choices).id_column or "none"
     facts = {
         "File": results.table.name,
         "Source": credit,
@@ -85,7 +86,7 @@ def _facts(analysis: Analysis, view: View, credit: str | None) -> list[tuple[str
         "Sheet": choices.sheet,
         "Column": None if design else f"{choices.column} ({KINDS[str(choices.kind)].label})",
         "Groups": design and f"{', '.join(design.first)} against {', '.join(design.second)}",
-        "ID column": f"{(design or choices).id_column or 'none'}; {results.repeated_ids:,} rows repeat an ID",
+        "ID column": f"{ids}; {results.repeated_ids:,} rows repeat an ID",
         "Conversion": analysis.conversion(view.chosen),
         "Rows": f"{len(results.values):,} used; {results.missing:,} missing and left out",
         "Notes on reading": " ".join(results.notes),

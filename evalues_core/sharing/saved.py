@@ -104,7 +104,7 @@ def load(source: bytes | str | Path) -> Saved:
                 raise ValueError(f"This is not a {_WHAT}: another program wrote it.")
             check_version(stored.get("version"), VERSION, _WHAT)
             manifest = restored(_Manifest, stored, _WHAT)
-            gmt = manifest.gene_sets and _file(archive, "gene_sets", manifest.gene_sets)
+            gmt = _file(archive, "gene_sets", manifest.gene_sets) if manifest.gene_sets else None
             return Saved(_file(archive, "data", manifest.data), manifest.recipe, manifest.view, gmt)
     except (
         zipfile.BadZipFile,

@@ -80,8 +80,8 @@ def without_rounded_zeros(p: Floats) -> tuple[Floats, list[str]]:
         if decimals > 2 or (decimals == 2 and len(p) >= 20):
             bound = float(f"5e-{decimals + 1}")
             note = (
-                f"The p-values have {decimals} decimals, so 0 in {counted(int(zeros.sum()), 'row')} "
-                f"is read as {bound:g}, the most that rounds to it."
+                f"The p-values have {decimals} decimals, so 0 in "
+                f"{counted(int(zeros.sum()), 'row')} is read as {bound:g}, the most that rounds to it."
             )
             return np.where(zeros, bound, p), [note]
     return p, []

@@ -113,7 +113,7 @@ def drag(page, *points):
 
 def enter(page, label, value):
     """Type into a number or text box."""
-    box = page.get_by_label(label, exact=True).and_(page.locator("input"))
+    box = page.get_by_label(label, exact=True).and_(page.locator("input")).last
     box.fill(str(value))
     box.press("Enter")
     settle(page)

@@ -1,0 +1,69 @@
+"""An empty Streamlit app to compare with, and a stopwatch inside the browser."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser, Page
+
+from tests.browser import harness
+from tests.browser.visitor import MEAN
+
+HEATMAPS = '[data-name="discovery-matrices"]'
+_EMPTY = f"import streamlit as st\nst.text(st.slider({MEAN!r}, -8.0, 8.0, -3.0, 0.1))\n"
+# From the key going down to the frame after the element's mark has changed.
+_STOPWATCH = """selector => {
+  const mark = () => (e => e?.dataset.drawn ?? e?.textContent)(document.querySelector(selector));
+  const before = mark();
+  window.lap = new Promise(done => addEventListener("keydown", ({timeStamp}) => {
+    const watcher = new MutationObserver(() => {
+      if (mark() === before) return;
+      watcher.disconnect();
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
+    });
+    watcher.observe(document.body, {subtree: true, childList: true, characterData: true, attributes: true});
+  }, {once: true, capture: true}));
+}"""
+
+
+@contextmanager
+def empty_app(*, tuned: bool = False) -> Iterator[harness.Server]:
+    """One slider and its value: as Streamlit comes, or `tuned` with the dashboard's settings."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "empty.py").write_text(_EMPTY)
+        if tuned:
+            shutil.copytree(harness.ROOT / ".streamlit", Path(folder, ".streamlit"))
+        private = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+        command = [sys.executable, "-m", "streamlit", "run", "empty.py", "--server.headless=true"]
+        with harness.serve([*command, *private, "--server.port"], cwd=folder) as server:
+            yield server
+
+
+def open_page(browser: Browser, url: str, selector: str) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.goto(url)
+    page.locator(selector).first.wait_for(timeout=harness.PATIENCE)
+    return page
+
+
+def lap(page: Page, selector: str, key: str, label: str | None = MEAN) -> float:
+    """Milliseconds from one key on a slider to the paint."""
+    page.get_by_role("slider", name=label).first.focus()
+    page.evaluate(_STOPWATCH, selector)
+    page.keyboard.press(key)
+    return page.evaluate(
+        "Promise.race([lap, new Promise((_, no) => setTimeout(no, 30000, 'no change'))])"
+    )
+
+
+def follow(page: Page, selector: str, label: str | None = MEAN, moves: int = 10) -> float:
+    """The median over several moves, after two to warm up."""
+    times = []
+    for move in range(moves + 2):
+        harness.settle(page)
+        times.append(lap(page, selector, "ArrowLeft" if move % 4 < 2 else "ArrowRight", label))
+    return median(times[2:])

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+
+from evalues_core import closed_test
+from evalues_core.analysis import Analysis, DataFile, Recipe
+from evalues_core.analysis.rules import Listed, Outline
+from evalues_core.analysis.volcano import volcano
+from evalues_core.examples import EXAMPLES
+from evalues_core.figures.base import to_json
+from evalues_core.figures.data import set_bars, volcano_plot
+from evalues_core.view import View
+from tests.samples import HOSTILE, RECIPE, analysed, csv, genes
+
+TABLE, (_, ANALYSIS) = genes(), analysed()
+
+
+def test_each_rule_picks_what_it_describes():
+    order, test = np.argsort(TABLE.pvalue), closed_test(p=TABLE.pvalue, method="simes")
+    expected = [
+        order[:50],
+        order[: test.largest_top(0.9)],
+        TABLE.query("padj < 0.05 and abs(log2FoldChange) > 1.5").index,
+        [0, 1, 2, 3, 4, 7],
+        range(2, 400, 4),
+        TABLE.query("log2FoldChange > 1 and pvalue < 1e-3").index,
+    ]
+    for named, rows in zip(RECIPE.sets, expected, strict=True):
+        assert sorted(named.rule.positions(ANALYSIS)) == sorted(rows), named.rule.describe()
+
+
+def test_sets_line_up_when_rows_are_missing():
+    table = genes()
+    table.loc[[1, 6], "pvalue"] = np.nan
+    analysis = Analysis(DataFile("t", csv(table)).table(), Recipe())
+    positions = Listed(column="symbol", ids=["S6", "S7"]).positions(analysis)
+    assert analysis.results.values[positions].tolist() == [table.pvalue[7]]
+
+
+def test_a_lasso_selects_by_its_shape():
+    x, y = TABLE.log2FoldChange, ANALYSIS.volcano("log2FoldChange").y
+    triangle = Outline(effect="log2FoldChange", x=(0, 2, 2), y=(0, 0, 5))
+    assert triangle.positions(ANALYSIS).tolist() == np.flatnonzero((x < 2) & (y < 2.5 * x)).tolist()
+
+
+def test_the_volcano_caps_zero_and_stays_small_at_a_million_points():
+    random = np.random.default_rng(0)
+    p = np.append(0, random.random(999_999) ** 3)
+    plot = volcano(random.standard_normal(len(p)), p, "p", "<b>")
+    ids = ANALYSIS.results.ids.sample(len(p), replace=True, random_state=0)
+    figure = volcano_plot(plot, ids, np.flatnonzero(p < 0.01))
+    (capped,) = [t for t in figure["data"] if t["marker"]["symbol"] != "circle" and t["x"]]
+    assert capped["y"].tolist() == [round(plot.cap, 3)]
+    assert figure["layout"]["shapes"][0]["label"]["text"] == "cap for p = 0"
+    assert len(to_json(figure)) < 500_000
+    assert "<b>" not in to_json(figure)
+
+
+def test_groups_are_ranked_by_the_headline_bound():
+    assert ANALYSIS.likely_grouping() == HOSTILE[0]
+    bounds = ANALYSIS.ranked_sets(ANALYSIS.groups(HOSTILE[0]), View())
+    assert bounds["grid-harmonic"].is_monotonic_decreasing
+    for name, bound in zip(bounds["set"], bounds["u2"], strict=True):
+        assert bound == closed_test(p=TABLE.pvalue, method="u2").bound(TABLE[HOSTILE[0]] == name)
+    assert "<b>" not in to_json(set_bars(bounds, View().chosen, 0.05))
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [("log2FoldChange", r"has -.* in row \d+"), ("gene", "plain numbers"), ("none", "none")],
+)
+def test_unusable_weights_are_named(column, message):
+    with pytest.raises(ValueError, match=message):
+        ANALYSIS.weights(column)
+
+
+def test_raw_samples_give_each_method_its_own_kind_of_value():
+    example = EXAMPLES["golub"]
+    analysis = Analysis(
+        example.read(), Recipe(design=example.design.model_copy(update={"relabellings": 2000}))
+    )
+    frame = analysis.results.table.frame
+    assert analysis.comparison.headline(View()).name == "u1"
+    assert analysis.evidence.test("u1").bound() == closed_test(e=frame.e).bound() > 0
+    assert analysis.evidence.test("simes").bound() == closed_test(p=frame.p, method="simes").bound()

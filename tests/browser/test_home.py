@@ -1,0 +1,118 @@
+import re
+import socket
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from evalues_core.simulation.model import Simulation
+from tests.browser.harness import chart, download, drag, enter, finding, go, point, press, settle
+
+
+def titles(page):
+    return " ".join(chart(page).locator(".annotation").all_text_contents())
+
+
+def ranges(page):
+    """The rows and columns shown by every panel."""
+    return chart(page).evaluate(
+        """host => Object.entries(host.firstChild._fullLayout)
+             .filter(([name]) => /^[xy]axis/.test(name))
+             .map(([name, axis]) => name[0] + axis.range.join())"""
+    )
+
+
+def tip(page):
+    return chart(page).get_by_role("tooltip")
+
+
+def test_it_opens_on_five_heatmaps_within_the_first_screen(visit):
+    page = visit()
+    expect(finding(page)).to_have_text("At least 40 of the 200 hypotheses are true discoveries.")
+    assert re.search(
+        "ANY DEPENDENCE.*Hommel.*Grid-harmonic.*U₁.*NEEDS INDEPENDENCE.*Simes.*U₂", titles(page)
+    )
+    box = chart(page).bounding_box()
+    assert box["y"] + box["height"] <= 768
+    expect(chart(page)).to_contain_text("decisive evidence (e ≥ 100)")
+    expect(page.get_by_text("is informal")).to_be_visible()
+
+
+def test_hover_click_and_zoom(visit):
+    page = visit()
+    page.mouse.move(*point(page, 39, 50, panel=2))
+    expect(tip(page)).to_have_text(
+        "Among the top 50, at least 40 are true discoveries: strong evidence (e = 11.2)"
+    )
+    page.mouse.move(*point(page, 30, 50, panel=1))
+    expect(tip(page)).to_contain_text("significant (click for the value)")
+    page.mouse.click(*point(page, 30, 50, panel=1))
+    value = Simulation().evidence().test("grid-harmonic").matrix([50], [30])[0, 0]
+    expect(tip(page)).to_contain_text(f"significant (p = {value:.3g})")
+    row = page.get_by_role("table", name="Among the top 50")
+    assert row.locator("td:nth-child(3)").all_inner_texts() == ["30", "37", "33", "46", "45"]
+
+    drag(page, point(page, 30, 40), point(page, 50, 60))
+    settle(page)
+    zoomed = {"x29.5,50.5", "y60.5,39.5"}
+    assert set(ranges(page)) == zoomed
+    page.get_by_role("slider", name="Mean of the signals").press("ArrowLeft")
+    bound = Simulation(mean=-3.1).evidence().test().bound()
+    expect(finding(page)).to_contain_text(f"At least {bound} of")
+    go(page, "Your data")
+    go(page, "Simulate")
+    assert set(ranges(page)) == zoomed
+    press(page, "Reset zoom")
+    assert "x-0.5" in "".join(ranges(page))
+
+
+def test_the_talks_pictures_and_the_switches(visit):
+    page = visit()
+    press(page, "Hommel vs grid-harmonic")
+    assert set(ranges(page)) == {"x-0.5,119.5", "y120.5,0.5"}
+    expect(page.get_by_text("carries no guarantee")).to_be_visible()
+    press(page, "Simes vs U₂")
+    expect(chart(page)).to_contain_text("p ≤ 0.1%")
+    expect(page.get_by_text("is informal")).to_have_count(0)
+    press(page, "Colour-blind palette")
+    assert chart(page).locator('path[style*="rgb(91, 42, 134)"]').count()
+    press(page, "Show the truth")
+    expect(chart(page, "bounds")).to_contain_text("The truth")
+    press(page, "Show where two methods differ")
+    expect(chart(page, "difference")).to_contain_text("certified only by U₂")
+    press(page, "Mix U-statistics")
+    press(page, "Add this mixture")
+    assert "0.5 U₁ + 0.5 U₂" in titles(page)
+
+
+def test_a_million_hypotheses_fill_in_and_a_refused_change_keeps_the_settings(visit):
+    page = visit()
+    enter(page, "Hypotheses K", 1_000_000)
+    enter(page, "Signals", 100_000)
+    expect(chart(page)).not_to_contain_text("computing")
+    bound = Simulation(size=1_000_000, signals=100_000).evidence().test().bound()
+    expect(page.get_by_role("row", name="Grid-harmonic")).to_contain_text(f"{bound:,}")
+    press(page, "More of the simulation")
+    enter(page, "Median over this many runs", 10)
+    expect(page.get_by_role("alert")).to_contain_text("over the limit")
+    expect(finding(page)).to_contain_text(f"At least {bound:,} of the 1,000,000")
+
+
+def test_black_stands_on_white_in_the_dark_theme(visit):
+    background = chart(visit(color_scheme="dark")).locator(".bglayer .bg").first
+    expect(background).to_have_css("fill", "rgb(255, 255, 255)")
+
+
+def test_figures_download_with_their_legends(visit):
+    page = visit()
+    chart(page).hover()
+    words = "".join(ElementTree.fromstring(download(page, "Download SVG")).itertext())
+    assert "Grid-harmonic" in words
+    assert "highly significant (p ≤ 1%)" in words
+    assert download(page, "Download PNG").startswith(b"\x89PNG")
+
+
+def test_it_listens_on_one_loopback_address_only(server):
+    port = int(server.url.rpartition(":")[2])
+    with pytest.raises(OSError):
+        socket.create_connection(("127.0.0.2", port), timeout=2)

@@ -1,0 +1,178 @@
+"""Links and saved analyses: round trips, damage, and the stored version 1 fixtures."""
+
+import base64
+import io
+import json
+import zipfile
+import zlib
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from evalues_core.analysis import Analysis, DataFile
+from evalues_core.sharing import link, saved
+from evalues_core.simulation.model import Simulation
+from evalues_core.view import View, Window
+from tests.samples import GMT, RECIPE, analysed
+
+FUZZ = settings(max_examples=300, derandomize=True, deadline=None)
+VIEW = View(
+    methods=("u1", "0.5*u1+0.5*u2"), zoom=Window(last_row=9, last_column=4), row=3, notes="é"
+)
+PARTS = {"simulation": Simulation(seed=7, correlation=0.3), "view": VIEW}
+MODELS = {name: type(part) for name, part in PARTS.items()}
+QUERY = link.encode("simulate", PARTS)
+SAVED = saved.Saved(analysed()[0], RECIPE, VIEW, DataFile("sets.gmt", GMT))
+ARCHIVE = saved.dump(SAVED)
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=4), inner, max_size=3)
+    ),
+    max_leaves=4,
+)
+
+
+def edited_link(edit):
+    content = json.loads(zlib.decompress(base64.urlsafe_b64decode(QUERY["s"] + "==")))
+    edit(content)
+    return {
+        "v": "1",
+        "s": base64.urlsafe_b64encode(zlib.compress(json.dumps(content).encode())).decode(),
+    }
+
+
+def edited_archive(edit=None, **members):
+    with (
+        zipfile.ZipFile(io.BytesIO(ARCHIVE)) as old,
+        zipfile.ZipFile(new := io.BytesIO(), "w") as out,
+    ):
+        manifest = json.loads(old.read("analysis.json"))
+        if edit:
+            edit(manifest)
+        contents = {name: old.read(name) for name in old.namelist()}
+        for name, data in (contents | {"analysis.json": json.dumps(manifest)} | members).items():
+            if data is not None:
+                out.writestr(name, data)
+    return new.getvalue()
+
+
+def test_a_link_restores_its_settings():
+    assert link.decode(QUERY, "simulate", MODELS) == PARTS
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ({"s": QUERY["s"]}, "version is missing"),
+        ({"v": "1"}, "cut off"),
+        (QUERY | {"v": "2"}, "Upgrade"),
+        (QUERY | {"s": QUERY["s"][:-5]}, "cut off"),
+        (QUERY | {"s": "A" * 9000}, "over the limit"),
+        (edited_link(lambda c: c.update(page="lab")), "another page"),
+        (edited_link(lambda c: c.update(padding=" " * 10**6)), "damaged"),
+        (edited_link(lambda c: c["settings"]["simulation"].pop("seed")), "“seed” is missing"),
+        (edited_link(lambda c: c["settings"]["view"]["zoom"].pop("first_row")), "is missing"),
+        (edited_link(lambda c: c["settings"]["simulation"].update(size=10**9)), "size"),
+        (edited_link(lambda c: c["settings"]["simulation"].update(size=10**6, runs=9)), "limit"),
+        (edited_link(lambda c: c["settings"]["view"].update(methods=["u99"])), "u8"),
+    ],
+)
+def test_a_bad_link_says_what_is_wrong(query, message):
+    with pytest.raises(ValueError, match=message):
+        link.decode(query, "simulate", MODELS)
+
+
+def test_no_change_of_one_character_shows_something_else():
+    code, refused = QUERY["s"], 0
+    for at in range(len(code)):
+        for new in ("", "A", "é"):
+            try:
+                parts = link.decode(
+                    {"v": "1", "s": code[:at] + new + code[at + 1 :]}, "simulate", MODELS
+                )
+            except ValueError as error:
+                refused += "This link" in str(error)
+            else:
+                assert parts == PARTS
+    assert refused > 2.9 * len(code)
+
+
+def spoil(data, content):
+    """Replace one value anywhere in some JSON."""
+    key = data.draw(
+        st.sampled_from(list(content) if isinstance(content, dict) else range(len(content)))
+    )
+    if isinstance(content[key], dict | list) and content[key] and data.draw(st.integers(0, 5)):
+        spoil(data, content[key])
+    else:
+        content[key] = data.draw(JUNK)
+
+
+@FUZZ
+@given(st.data())
+def test_any_link_gives_settings_or_a_message(data):
+    try:
+        parts = link.decode(edited_link(lambda content: spoil(data, content)), "simulate", MODELS)
+    except ValueError as error:
+        assert str(error).startswith("This link")
+    else:
+        assert link.decode(link.encode("simulate", parts), "simulate", MODELS) == parts
+
+
+def test_a_saved_analysis_comes_back_whole():
+    opened = saved.load(ARCHIVE)
+    assert (opened.recipe, opened.view) == (RECIPE, VIEW)
+    assert (opened.file.name, opened.file.data, opened.gmt.data) == (
+        "genes.csv",
+        SAVED.file.data,
+        GMT,
+    )
+    assert saved.is_saved(DataFile("renamed.zip", ARCHIVE))
+    assert not saved.is_saved(SAVED.file)
+
+
+@pytest.mark.parametrize(
+    ("archive", "message"),
+    [
+        (ARCHIVE[:-40], "cut off"),
+        (b"p\n0.1\n", "not a saved analysis"),
+        (edited_archive(**{"analysis.json": None}), "not a saved analysis"),
+        (edited_archive(**{"analysis.json": "[" * 10**5}), "damaged"),
+        (edited_archive(lambda m: m.update(format="other")), "another program"),
+        (edited_archive(lambda m: m.update(version=2, new_field=1)), "Upgrade"),
+        (edited_archive(data=b"p\n0.1\n"), "changed after it was saved"),
+        (
+            edited_archive(
+                lambda m: m["recipe"]["sets"][2]["rule"]["conditions"][0].pop("absolute")
+            ),
+            "missing",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_says_what_is_wrong(archive, message):
+    with pytest.raises(ValueError, match=message):
+        saved.load(archive)
+
+
+@FUZZ
+@given(st.data())
+def test_any_archive_gives_an_analysis_or_a_message(data):
+    if data.draw(st.booleans()):
+        archive = edited_archive(lambda manifest: spoil(data, manifest))
+    else:  # The ZIP's own bookkeeping is at its two ends.
+        archive = bytearray(ARCHIVE)
+        archive[data.draw(st.integers(-250, 100))] = data.draw(st.integers(0, 255))
+    try:
+        opened = saved.load(bytes(archive))
+    except ValueError as error:
+        assert str(error).startswith("This ")
+        return
+    assert opened.file.data == SAVED.file.data
+    with suppress(ValueError):
+        analysis = Analysis(opened.file.table(), opened.recipe)
+        for named in opened.recipe.sets:
+            assert len(named.rule.positions(analysis)) <= 400
