@@ -4,6 +4,7 @@ from importlib import import_module
 
 import streamlit as st
 
+from pages import lessons
 from ui import server
 from ui.frame import start_page
 
@@ -17,15 +18,17 @@ def page(module: str, title: str, path: str, *, default: bool = False) -> st.Pag
 
 def main() -> None:
     current = st.navigation(
-        [
-            page("simulate", "Simulate", "simulate", default=True),
-            page("data", "Your data", "data"),
-            page("sets", "Sets", "sets"),
-            page("samples", "Raw samples", "samples"),
-            page("lessons", "Lessons", "lessons"),
-            page("lab", "Lab", "lab"),
-            page("guide", "Which method?", "guide"),
-        ],
+        {
+            "": [
+                page("simulate", "Simulate", "simulate", default=True),
+                page("data", "Your data", "data"),
+                page("sets", "Sets", "sets"),
+                page("samples", "Raw samples", "samples"),
+                page("lab", "Lab", "lab"),
+                page("guide", "Which method?", "guide"),
+            ],
+            "Lessons": lessons.menu(),
+        },
         position="top",
     )
     start_page(current.title)
