@@ -63,12 +63,12 @@ def show() -> None:
             f"independence; Simes needs {found['simes'].method.assumption}. In “Bursts” each null "
             "is still N(0, 1), but their extreme values come together.",
         )
-        mild, bursts = records("0.3"), records("bursts")
+        mild = percent(records("0.3")["fisher"].failure.value)
+        bursts = {name: percent(r.failure.value) for name, r in records("bursts").items()}
         frame.try_this(
             "Which method breaks first? Do U₂ and Simes ever break?",
-            f"Fisher’s: at correlation 0.3 it already errs in {percent(mild['fisher'].failure.value)} of runs. "
+            f"Fisher’s: at correlation 0.3 it already errs in {mild} of runs. "
             "Simes is proved safe under such positive correlation; U₂ just gets away with it here. "
-            f"In bursts, Simes errs in {percent(bursts['simes'].failure.value)} of runs and U₂ in "
-            f"{percent(bursts['u2'].failure.value)}, against {percent(bursts['hommel'].failure.value)} for Hommel "
-            f"and {percent(bursts['u1'].failure.value)} for U₁.",
+            f"In bursts, Simes errs in {bursts['simes']} of runs and U₂ in {bursts['u2']}, "
+            f"against {bursts['hommel']} for Hommel and {bursts['u1']} for U₁.",
         )

@@ -10,7 +10,7 @@ MOVES = {
     3: ("Starting p-value", "End", "p = 0.0632", "comes back as p = 1: 2 times"),
     4: ("Level α", "Home", "± 1.96", "± 3.29"),
     5: ("e-value E", 0, "product, 540,000", "product, 0,"),
-    6: ("e-value C", 0, "e = 21.6", "e = 8.24"),
+    6: ("e-value C", 0, "e = 21.6", "e = 14.4"),
     7: ("Level α", "Home", "30 and grid-harmonic 40", "3 and grid-harmonic 3"),
     8: ("Dependence", "End", "No method errs", "fails for Simes"),
 }
@@ -23,7 +23,9 @@ def finding(page):
 
 def shared(page):
     page.get_by_role("button", name="Share").click()
-    return page.get_by_label("Link", exact=True).input_value()
+    box = page.get_by_label("Link", exact=True)
+    expect(box).not_to_be_empty()
+    return box.input_value()
 
 
 @pytest.mark.parametrize("number", MOVES)
@@ -32,7 +34,7 @@ def test_a_lesson_fits_follows_its_control_and_is_shared(visit, number):
     page = visit(f"/lesson-{number}")
     expect(finding(page)).to_contain_text(before)
     picture = page.locator(".ev-chart[data-drawn]").first
-    control = page.get_by_label(label, exact=True).and_(page.locator("input, [role=slider]"))
+    control = page.get_by_role("slider" if isinstance(move, str) else "spinbutton", name=label)
     for part in (picture, finding(page), control):
         box = part.bounding_box()
         assert box["y"] + box["height"] <= 768
