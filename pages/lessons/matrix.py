@@ -68,8 +68,8 @@ def show() -> None:
     picture, result = frame.start(
         6,
         STORE,
-        "Announce the top r results as discoveries. A discovery is false if its null holds, and "
-        "true if not. Each cell rates the claim “more than j of them are true”. Click one.",
+        "Call the top r results discoveries. A discovery is false if its null holds, and "
+        "true if not. Click a cell: it rates the claim “more than j are true”.",
     )
     e, r, j = STORE.value.e, STORE.value.row, STORE.value.column
     evidence = Evidence(e=e)
