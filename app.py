@@ -36,4 +36,4 @@ def main() -> None:
 
 
 # As an App, a deep link to a cold server comes through main() instead of running a file in pages/.
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(main, routes=server.routes(), middleware=server.MIDDLEWARE, lifespan=server.lifespan)

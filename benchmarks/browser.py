@@ -25,7 +25,8 @@ _STOPWATCH = """selector => {
       watcher.disconnect();
       requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
     });
-    watcher.observe(document.body, {subtree: true, childList: true, characterData: true, attributes: true});
+    const everything = {subtree: true, childList: true, characterData: true, attributes: true};
+    watcher.observe(document.body, everything);
   }, {once: true, capture: true}));
 }"""
 

@@ -7,8 +7,7 @@ import numpy as np
 from evalues_core import precision
 from evalues_core.calibration import e_to_p
 from evalues_core.evidence import Evidence
-from evalues_core.methods.base import ANY
-from evalues_core.methods.simes import SIMES
+from evalues_core.methods.base import ANY, POSITIVE
 from evalues_core.types import Scale
 
 
@@ -30,7 +29,7 @@ class Procedure:
 
 
 PROCEDURES = (
-    Procedure("BH", "p", SIMES.assumption, "bh"),
+    Procedure("BH", "p", POSITIVE, "bh"),
     Procedure("BY", "p", ANY, "by"),
     Procedure("e-BH", "e", ANY, "bh"),
 )

@@ -58,9 +58,9 @@ def _reading_controls(table: Table, choices: Choices) -> None:
         _choice(option, table, choices, "side")
 
 
-def _advice() -> None:
-    if (name := guide.ask()) is not None:
-        st.button("Use only this method", on_click=lambda: VIEW.update(methods=(name,)))
+def _advice(choices: Choices) -> None:
+    name = guide.ask(KINDS[choices.kind].scale if choices.kind else None)
+    st.button("Show only this method", on_click=lambda: VIEW.update(methods=(name,)))
 
 
 def show() -> None:
@@ -80,7 +80,7 @@ def show() -> None:
     choices = remember("suggested", workspace.key(), lambda: suggest(table, RECIPE.value.choices))
     with st.sidebar:
         _reading_controls(table, choices)
-        results.folded("Which method? Decide first", _advice)
+        results.folded("Which method? Decide first", partial(_advice, choices))
         controls.view_controls(VIEW)
         with st.expander("From p-values to e-values"):
             names = {name: words.removeprefix("the ") for name, words in CALIBRATOR_WORDS.items()}

@@ -1,16 +1,20 @@
 """What the server does besides running pages."""
 
+import socket
 import threading
 import zlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from streamlit import net_util
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit import cli_util, net_util
+from streamlit.web.server.server_util import get_url
 
 # Streamlit would ask an outside service for this machine's address, for its banner and whenever
 # a page from an unknown origin connects. It has no setting to turn that off.
@@ -44,6 +48,33 @@ def routes() -> list[Route]:
     return [Route(f"/{base}/{SCRIPT_PATH}".replace("//", "/"), _serve_script)]
 
 
+def _without_delay(app: ASGIApp) -> ASGIApp:
+    """Streamlit leaves Nagle's algorithm on, which holds back every rerun's reply for 40 ms."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            with suppress(AttributeError, OSError):  # Only uvicorn shows its socket this way.
+                connection = send.__self__.transport.get_extra_info("socket")  # type: ignore[attr-defined]
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        await app(scope, receive, send)
+
+    return serve
+
+
+MIDDLEWARE = [Middleware(_without_delay)]
+
+
+def _announce() -> None:
+    """Say where the dashboard is and open it, which Streamlit does not do for an App."""
+    host = st.get_option("server.address") or "0.0.0.0"
+    url = get_url(
+        {"0.0.0.0": "localhost", "::": "localhost"}.get(host, f"[{host}]" if ":" in host else host)
+    )
+    print(f"E-values Explorer is at {url} (listening on {host}). Ctrl+C stops it.", flush=True)
+    if not st.get_option("server.headless"):
+        cli_util.open_browser(url)
+
+
 def _warm_up() -> None:
     """Compile or load what the first picture needs, while the browser is still starting."""
     try:
@@ -62,4 +93,5 @@ def _warm_up() -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=_announce, daemon=True).start()
     yield

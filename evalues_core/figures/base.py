@@ -47,7 +47,7 @@ def method_line(method: Method) -> dict[str, Any]:
 def spread(numbers: range, most: int) -> Ints:
     """All the numbers, or `most` of them evenly spaced, with both ends."""
     count = min(len(numbers), most)
-    return np.linspace(numbers.start, numbers.stop - 1, count).round().astype(np.int64)
+    return numbers.start + np.arange(count) * (len(numbers) - 1) // max(count - 1, 1)
 
 
 def axis(title: str, **more: Any) -> dict[str, Any]:

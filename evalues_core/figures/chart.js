@@ -43,7 +43,7 @@ window.evaluesChart = (() => {
   }
 
   function reportZoom(chart, zoom) {
-    chart.drawn = null; // The axes have left the figure that was sent, so draw the next one afresh.
+    chart.frame = null; // The axes have left the figure that was sent, so draw the next one afresh.
     chart.send?.({ zoom });
   }
 
@@ -119,13 +119,21 @@ window.evaluesChart = (() => {
     const width = host.clientWidth;
     const { color, fontFamily } = getComputedStyle(host);
     const layout = (width < NARROW && spec.narrow) || spec.layout;
-    const state = JSON.stringify([spec.data, layout, width, color]);
-    if (!width || state === chart.drawn) return;
-    chart.drawn = state;
+    const frame = JSON.stringify([spec.data.map(({ x, y, ...style }) => style), layout, width, color]);
+    const points = JSON.stringify(spec.data.map(({ x, y }) => ({ x, y })));
+    const sameFrame = frame === chart.frame;
+    if (!width || (sameFrame && points === chart.points)) return;
+    Object.assign(chart, { frame, points });
     host.style.minHeight = `${layout.height}px`;
     const first = !chart.config;
     chart.config ??= configure(chart); // A new object would make Plotly start from scratch.
-    await Plotly.react(plot, structuredClone(spec.data), { ...themed(layout, color, fontFamily), width }, chart.config);
+    if (sameFrame && spec.matrix) {
+      // Axes, titles and legends take most of a redraw, and a slider seldom changes them.
+      const atOnce = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
+      await Plotly.animate(plot, { data: JSON.parse(points) }, atOnce).catch(() => {}); // Overtaken.
+    } else {
+      await Plotly.react(plot, structuredClone(spec.data), { ...themed(layout, color, fontFamily), width }, chart.config);
+    }
     if (first && spec.matrix) watchMatrix(chart);
     if (first && spec.selectable) watchSelection(chart);
     host.dataset.drawn = Number(host.dataset.drawn ?? 0) + 1;

@@ -33,7 +33,10 @@ def corners(steps: Ints | None, size: int, window: Window, detail: Detail) -> tu
     low, high = ends if steps is None else steps.searchsorted(ends, side="right")
     low, high = max(low, window.first_column), min(high, window.last_column + 1)
     visible = range(min(low, high), high + 1)
-    edges = np.union1d(spread(range(width + 1), detail.outside), spread(visible, detail.inside))
+    edges = np.sort(
+        np.append(spread(range(width + 1), detail.outside), spread(visible, detail.inside))
+    )
+    edges = edges[np.append(True, edges[1:] > edges[:-1])]
     return edges, edges[1:] if steps is None else steps[edges[1:] - 1]
 
 

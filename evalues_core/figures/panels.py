@@ -8,6 +8,7 @@ import numpy as np
 from evalues_core import wording
 from evalues_core.comparison import Comparison
 from evalues_core.methods import Method, get_method
+from evalues_core.methods.base import POSITIVE
 from evalues_core.types import Ints
 from evalues_core.view import View
 
@@ -47,7 +48,7 @@ def method_panels(
         ]
         if method in pending:
             title += " · computing…"
-        elif "positive" in method.assumption:
+        elif method.assumption == POSITIVE:
             title += " · or positive dependence"
         group = "Any dependence" if method.any_dependence else "Needs independence"
         panels.append(Panel(title, group, colours.title, layers, method if layers else None))

@@ -15,6 +15,7 @@ import numpy as np
 from evalues_core.types import Floats, Ints, Scale
 
 ANY = "any dependence"
+POSITIVE = "independence or positive dependence"
 INDEPENDENCE = "independence"
 
 
@@ -118,7 +119,7 @@ class Method:
     name: str
     label: str
     scale: Scale
-    assumption: str  # Completes "valid under …".
+    assumption: str  # ANY, POSITIVE or INDEPENDENCE. It completes "valid under …".
     description: str
     reference: str
     closure: Callable[[Floats], Closure]

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from evalues_core.jit import kernel, step
-from evalues_core.methods.base import ANY, Closure, Method, Windows
+from evalues_core.methods.base import ANY, POSITIVE, Closure, Method, Windows
 from evalues_core.methods.sums import harmonic
 from evalues_core.types import Floats, Ints
 
@@ -130,7 +130,7 @@ SIMES = Method(
     name="simes",
     label="Simes",
     scale="p",
-    assumption="independence or positive dependence",
+    assumption=POSITIVE,
     description="Simes's test; the default of hommel() in R",
     reference=_SHORTCUT,
     closure=partial(SimesClosure, robust=False),

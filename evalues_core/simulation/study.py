@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from evalues_core.methods import Method
+from evalues_core.methods.base import INDEPENDENCE
 from evalues_core.settings import Settings
 from evalues_core.simulation.model import MAX_CORRELATION, MAX_MEAN, Simulation
 from evalues_core.types import Ints, Scale
@@ -152,7 +153,7 @@ class LabStudy(Study):
 
 
 def allows_positive(method: Method) -> bool:
-    return method.any_dependence or "positive" in method.assumption
+    return method.assumption != INDEPENDENCE
 
 
 def assumption_holds(method: Method, simulation: Simulation) -> bool:

@@ -78,10 +78,10 @@ def without_rounded_zeros(p: Floats) -> tuple[Floats, list[str]]:
         decimals = next(exact, 0)
         # A few values typed by hand, such as 0 and 0.05, are no sign of rounding.
         if decimals > 2 or (decimals == 2 and len(p) >= 20):
-            bound = float(f"5e-{decimals + 1}")
+            bound, rows = float(f"5e-{decimals + 1}"), counted(int(zeros.sum()), "row")
             note = (
-                f"The p-values have {decimals} decimals, so 0 in "
-                f"{counted(int(zeros.sum()), 'row')} is read as {bound:g}, the most that rounds to it."
+                f"The p-values have {decimals} decimals, so 0 in {rows} is read as {bound:g}, "
+                "the most that rounds to it."
             )
             return np.where(zeros, bound, p), [note]
     return p, []

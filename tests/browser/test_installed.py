@@ -8,9 +8,6 @@ from playwright.sync_api import expect
 
 from tests.browser import harness
 
-# Permissions do not stop root, so every place for a cache is made a file instead of a folder.
-NOWHERE = os.devnull
-
 
 def test_a_read_only_wheel_serves_a_deep_link(visit, tmp_path):
     site = tmp_path / "site"
@@ -22,11 +19,14 @@ def test_a_read_only_wheel_serves_a_deep_link(visit, tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     install = ["install", "-q", "--no-deps", "--no-index", "--no-compile", "--target", site, wheel]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    # Permissions do not stop root, so every place for a cache is made a file instead of a folder.
+    (tmp_path / ".cache").touch()
+    (tmp_path / "Library").touch()
     for folder in {path.parent for path in site.rglob("*.py")}:
         (folder / "__pycache__").touch()
     files = sorted(site.rglob("*"))
-    unwritable = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), NOWHERE)
-    environment = os.environ | unwritable | {"PYTHONPATH": str(site)}
+    environment = {name: value for name, value in os.environ.items() if "CACHE" not in name}
+    environment |= {"HOME": str(tmp_path), "PYTHONPATH": str(site)}
     command = [site / "bin" / "evalues", "app", "--no-browser", "--port"]
 
     with harness.serve(command, cwd=tmp_path, env=environment) as server:
