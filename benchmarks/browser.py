@@ -52,8 +52,10 @@ def open_page(browser: Browser, url: str, selector: str) -> Page:
 
 
 def lap(page: Page, selector: str, key: str, label: str | None = MEAN) -> float:
-    """Milliseconds from one key on a slider to the paint."""
-    page.get_by_role("slider", name=label).first.focus()
+    """Milliseconds from one step of a slider, or of a number box, to the paint."""
+    page.get_by_role("slider", name=label).or_(
+        page.get_by_role("spinbutton", name=label)
+    ).first.focus()
     page.evaluate(_STOPWATCH, selector)
     page.keyboard.press(key)
     return page.evaluate(
@@ -61,10 +63,10 @@ def lap(page: Page, selector: str, key: str, label: str | None = MEAN) -> float:
     )
 
 
-def follow(page: Page, selector: str, label: str | None = MEAN, moves: int = 10) -> float:
-    """The median over several moves, after two to warm up."""
+def follow(page: Page, selector: str, keys: list[str], label: str | None = MEAN) -> float:
+    """The median over the moves, after two to warm up."""
     times = []
-    for move in range(moves + 2):
+    for key in keys:
         harness.settle(page)
-        times.append(lap(page, selector, "ArrowLeft" if move % 4 < 2 else "ArrowRight", label))
+        times.append(lap(page, selector, key, label))
     return median(times[2:])

@@ -26,7 +26,10 @@ def kernel(function: F) -> F:
 
 
 def step(function: F) -> F:
-    """Compile a piece of a hot loop, to be inlined. It may use arrays but not create them."""
+    """Compile a piece of a hot loop, to be inlined. It may use arrays but not create them.
+
+    Only kernels may call it: it has no wrapper for Python, which saves compiling one.
+    """
     return _compile(function, forceinline=True, _nrt=False, no_cpython_wrapper=True)
 
 

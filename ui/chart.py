@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from evalues_core.figures.base import Figure, to_json
-from ui import server
 
 Event = dict[str, Any]
 
@@ -33,5 +32,5 @@ def chart(figure: Figure, name: str, on_event: Callable[[Event], None] | None = 
     component = st.components.v2.component(
         "evalues_chart", html='<div class="ev-chart"></div>', js=_script(), isolate_styles=False
     )
-    data = {"figure": to_json(figure | {"name": name}), "script": server.script_address()}
-    component(data=data, key=key, on_event_change=changed)
+    # As bytes, the figure is not encoded and searched for data frames a second time.
+    component(data=to_json(figure | {"name": name}).encode(), key=key, on_event_change=changed)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from evalues_core.figures import assets
 from ui import server, text
 
 _HERE = Path(__file__).parent
@@ -12,9 +13,17 @@ _HERE = Path(__file__).parent
 
 @cache
 def _styles() -> str:
-    from evalues_core.figures.base import stylesheet
+    own = (_HERE / "page.css").read_text(encoding="utf-8")
+    return f"<style>{assets.stylesheet()}{own}</style>"
 
-    return f"<style>{stylesheet()}{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"
+
+@cache
+def _loader() -> str:
+    """Comes before any waiting, so that the browser reads Plotly while the server gets ready."""
+    return f"""<script>
+        window.evaluesScript ??= document.head.appendChild(
+            Object.assign(document.createElement("script"), {{src: "{server.script_address()}"}}));
+    </script>"""
 
 
 @cache
@@ -24,10 +33,12 @@ def _icon() -> str:
 
 def start_page(title: str) -> None:
     st.set_page_config(f"{title} · E-values Explorer", _icon(), layout="wide")
-    if not server.warm.is_set():
-        with st.spinner("Compiling the methods for this computer. Later starts are quicker."):
-            server.warm.wait()
     st.html(_styles())
+    with st.container(key="loader"):
+        st.html(_loader(), unsafe_allow_javascript=True)
     with st.container():
+        if not server.warm.is_set():
+            with st.spinner("Compiling the methods for this computer. Later starts are quicker."):
+                server.warm.wait()
         if refusal := st.session_state.pop("refusal", None):
             text.problem(refusal)

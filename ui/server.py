@@ -16,6 +16,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import cli_util, net_util
 from streamlit.web.server.server_util import get_url
 
+from evalues_core.figures import assets
+
 # Streamlit would ask an outside service for this machine's address, for its banner and whenever
 # a page from an unknown origin connects. It has no setting to turn that off.
 net_util.get_external_ip = cache(lambda: None)
@@ -27,9 +29,7 @@ warm = threading.Event()
 
 @cache
 def _script() -> bytes:
-    from evalues_core.figures.base import script
-
-    return script().encode()
+    return assets.script().encode()
 
 
 def _serve_script(request: Request) -> Response:

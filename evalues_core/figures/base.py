@@ -2,7 +2,6 @@
 
 import html
 import json
-from importlib import resources
 from typing import Any
 
 import numpy as np
@@ -75,14 +74,3 @@ def to_json(spec: Any) -> str:
         return array.tolist()
 
     return json.dumps(spec, default=plain, separators=(",", ":"), allow_nan=False)
-
-
-def script() -> str:
-    """Plotly and chart.js: all that a browser needs to draw these figures."""
-    plotly = resources.files("plotly") / "package_data" / "plotly.min.js"
-    own = [resources.files(__package__) / name for name in ("cells.js", "chart.js")]
-    return ";\n".join(file.read_text(encoding="utf-8") for file in (plotly, *own))
-
-
-def stylesheet() -> str:
-    return (resources.files(__package__) / "chart.css").read_text(encoding="utf-8")

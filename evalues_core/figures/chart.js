@@ -18,7 +18,7 @@ window.evaluesChart = (() => {
   function saveButton(chart, format) {
     return {
       name: `Download ${format.toUpperCase()}`,
-      icon: { svg: `<svg viewBox="0 0 24 12"><text y="10" font-size="11" font-weight="700" font-family="sans-serif">${format.toUpperCase()}</text></svg>` },
+      icon: { svg: `<svg viewBox="0 0 24 12"><text y="10" fill="#8a8f98" font-size="11" font-weight="700" font-family="sans-serif">${format.toUpperCase()}</text></svg>` },
       click() {
         const { spec, plot } = chart;
         const layout = { ...themed(spec.layout, "#000", "Arial, Helvetica, sans-serif"), paper_bgcolor: "#fff" };
@@ -162,3 +162,4 @@ window.evaluesChart = (() => {
 
   return { draw };
 })();
+dispatchEvent(new Event("evalues-ready"));

@@ -88,6 +88,7 @@ def _axis(title: str, first: float, last: float, **more: Any) -> dict[str, Any]:
         "linecolor": NEUTRAL,
         "tickfont": {"size": 11},
         "tickangle": 0,
+        "ticklabeloverflow": "allow",  # Checking would measure every label.
         "exponentformat": "SI" if abs(last - first) > max(first, last) / 4 else "none",
         **({"dtick": 1} if few else {"nticks": 4 if max(first, last) > 9999 else 6}),
     } | more

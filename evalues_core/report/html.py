@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
 from evalues_core import __version__, wording
-from evalues_core.figures import base, tables
+from evalues_core.figures import assets, base, tables
 from evalues_core.figures.curves import curves
 from evalues_core.figures.heatmaps import Detail, heatmaps
 from evalues_core.figures.hover import hover_cells
@@ -81,7 +81,7 @@ def render(subject: Subject, view: View) -> bytes:
         paragraph=_methods_paragraph(subject, view),
         references=sorted({method.reference for method in (FISHER, U1, *methods)}),
         code=subject.code,
-        script=Markup(base.script()),
-        styles=Markup(base.stylesheet()),
+        script=Markup(assets.script()),
+        styles=Markup(assets.stylesheet()),
     )
     return page.encode(errors="replace")

@@ -1,0 +1,14 @@
+"""The script and the styles that figures need in a browser."""
+
+from importlib import resources
+
+
+def script() -> str:
+    """Plotly and chart.js: all that a browser needs to draw these figures."""
+    plotly = resources.files("plotly") / "package_data" / "plotly.min.js"
+    own = [resources.files(__package__) / name for name in ("cells.js", "chart.js")]
+    return ";\n".join(file.read_text(encoding="utf-8") for file in (plotly, *own))
+
+
+def stylesheet() -> str:
+    return (resources.files(__package__) / "chart.css").read_text(encoding="utf-8")
