@@ -1,25 +1,20 @@
 """Grid-harmonic merging, the admissible improvement of Hommel's (Vovk, Wang and Wang 2022)."""
 
-import os
 from bisect import bisect_left
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from evalues_core import progress
 from evalues_core.methods import grid_kernels
 from evalues_core.methods.base import ANY, Method, PaddedClosure, Windows
+from evalues_core.methods.pieces import Pieces
 from evalues_core.types import Floats, Ints
-
-# Columns are independent, so long staircases go in pieces that can be shared out or abandoned.
-PIECE = 4096
-_THREADS = min(os.cpu_count() or 1, 4)
 
 
 class GridClosure(PaddedClosure):
     def __init__(self, values: Floats) -> None:
         super().__init__(values)
-        self._pieces: dict[tuple[float, int], Ints] = {}  # Kept, so that stopped work resumes.
+        self._pieces = Pieces()
 
     def count_total(self, threshold: float) -> int:
         return grid_kernels.total_bound(self.values, threshold)
@@ -29,24 +24,12 @@ class GridClosure(PaddedClosure):
         if total == 0 or largest == 0:
             return np.arange(1, total + 1)
 
-        def piece(first: int) -> Ints:
-            if (threshold, first) not in self._pieces:
-                steps = np.empty(min(PIECE, total - first), np.int64)
-                grid_kernels.walk(self.values, largest, threshold, first, steps)
-                self._pieces[threshold, first] = steps
-            return self._pieces[threshold, first]
+        def walk(first: int, stop: int) -> Ints:
+            steps = np.empty(stop - first, np.int64)
+            grid_kernels.walk(self.values, largest, threshold, first, steps)
+            return steps
 
-        if total <= PIECE:
-            return piece(0)
-        progress.report(0.0)
-        firsts = range(0, total, PIECE)[::-1]  # The last columns cost most.
-        pool = ThreadPoolExecutor(_THREADS)
-        try:
-            for done, _ in enumerate(pool.map(piece, firsts), start=1):
-                progress.report(done / len(firsts))
-        finally:
-            pool.shutdown(cancel_futures=True)
-        return np.concatenate([piece(first) for first in reversed(firsts)])
+        return self._pieces.staircase(total, threshold, walk)
 
     def count_rejected(self, inside: Floats, outside: Floats, most: int, threshold: float) -> int:
         largest, unused = self.largest_survivor(threshold), np.empty(0)

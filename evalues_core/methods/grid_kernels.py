@@ -22,17 +22,14 @@ def _rate(n: int, level: float) -> float:
 
 
 @step
+def _slot(p: float, rate: float) -> float:
+    return np.ceil(p * _LIFT * rate)
+
+
+@step
 def _share(p: float, rate: float, n: int) -> float:
-    slot = np.ceil(p * _LIFT * rate)
+    slot = _slot(p, rate)
     return 1 / slot if slot <= n else 0.0
-
-
-@unordered_sum
-def _shares(p: Floats, start: int, stop: int, rate: float, n: int) -> float:
-    total = 0.0
-    for i in range(np.uint64(start), np.uint64(max(start, stop))):
-        total += _share(p[i], rate, n)
-    return total
 
 
 @step
@@ -41,11 +38,27 @@ def _end(p: Floats, rate: float, n: int) -> int:
     low, high = 0, len(p)
     while low < high:
         middle = (low + high) // 2
-        if p[middle] * _LIFT * rate <= n:
+        if _slot(p[middle], rate) <= n:
             low = middle + 1
         else:
             high = middle
     return low
+
+
+@unordered_sum
+def _shares(p: Floats, start: int, stop: int, rate: float, n: int) -> float:
+    """For ascending p. Division is slow, so four shares at a time go over one denominator."""
+    if stop > start and _share(p[stop - 1], rate, n) == 0:
+        stop = _end(p[:stop], rate, n)
+    total, quarter = 0.0, max(stop - start, 0) // 16 * 4
+    q = np.uint64(quarter)
+    for i in range(np.uint64(start), np.uint64(start + quarter)):
+        a, b = _slot(p[i], rate), _slot(p[i + q], rate)
+        c, d = _slot(p[i + q + q], rate), _slot(p[i + q + q + q], rate)
+        total += ((a + b) * (c * d) + (c + d) * (a * b)) / ((a * b) * (c * d))
+    for k in range(start + 4 * quarter, stop):
+        total += 1 / _slot(p[k], rate)
+    return total
 
 
 @step
@@ -160,6 +173,14 @@ def _set_shares(window: Floats, pad: Floats, n: int, padded_to: int, level: floa
     return own + _shares(pad, len(pad) - (padded_to - len(window)), _end(pad, rate, n), rate, n)
 
 
+@unordered_sum
+def _unsorted_shares(p: Floats, count: int, rate: float, n: int) -> float:
+    total = 0.0
+    for i in range(count):
+        total += _share(p[i], rate, n)
+    return total
+
+
 @step
 def _merge(window: Floats, pad: Floats, n: int, low: float, total: float, live: Floats) -> float:
     """The merged value of the window padded to size n, whose shares at `low` add to `total`."""
@@ -178,7 +199,7 @@ def _merge(window: Floats, pad: Floats, n: int, low: float, total: float, live: 
     settled, halvings = 0.0, 0
     while high - low > 4e-16 * high + 1e-323:
         middle = low + (high - low) / 2
-        if settled + _shares(live, 0, count, _rate(n, middle), n) >= ONE:
+        if settled + _unsorted_shares(live, count, _rate(n, middle), n) >= ONE:
             high = middle
         else:
             low = middle

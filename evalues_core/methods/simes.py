@@ -19,26 +19,32 @@ def _factor(n: int, robust: bool) -> float:
     return n * harmonic(n) if robust else float(n)
 
 
+@step
+def _certified(p: Floats, i: int, rate: float) -> int:
+    """How many of the values up to p[i] it proves to be true discoveries. `rate` is s/α."""
+    return i + 1 - int(p[np.uint64(i)] * rate)
+
+
 @kernel
-def _surviving_factor(p: Floats, threshold: float, robust: bool) -> float:
+def _surviving_factor(p: Floats, candidates: int, threshold: float, robust: bool) -> float:
     """s_h. A value passed over as a witness is beaten by a later one at every smaller size."""
-    dropped = 0
-    factor = _factor(len(p), robust)
-    for i in range(len(p)):
-        if p[i] >= threshold:
-            break
-        while factor * p[i] < (i + 1 - dropped) * threshold:
-            dropped += 1
+    dropped, before, factor = 0, -1, _factor(len(p), robust)
+    for start in range(0, candidates, 128):
+        while dropped != before:
+            before, rate = dropped, factor / threshold
+            for i in range(start, min(start + 128, candidates)):
+                dropped = max(dropped, _certified(p, i, rate))
             factor = _factor(len(p) - dropped, robust)
+        before = -1
     return factor
 
 
 @kernel
-def _walk(p: Floats, factor: float, threshold: float, steps: Ints) -> int:
+def _walk(p: Floats, rate: float, steps: Ints) -> int:
     j = 0
     for i in range(len(steps)):
         steps[j] = i + 1
-        j += factor * p[i] < (i + 1 - j) * threshold
+        j = max(j, _certified(p, i, rate))
     return j
 
 
@@ -87,9 +93,11 @@ class SimesClosure(Closure):
 
     def _steps_of(self, p: Floats, threshold: float) -> Ints:
         if threshold not in self._surviving:
-            self._surviving[threshold] = _surviving_factor(self.values, threshold, self._robust)
+            below = self.values.searchsorted(threshold)
+            factor = _surviving_factor(self.values, below, threshold, self._robust)
+            self._surviving[threshold] = factor
         steps = np.empty(p.searchsorted(threshold), np.int64)
-        return steps[: _walk(p, self._surviving[threshold], threshold, steps)]
+        return steps[: _walk(p, self._surviving[threshold] / threshold, steps)]
 
     def steps(self, threshold: float) -> Ints:
         return self._steps_of(self.values, threshold)

@@ -17,10 +17,11 @@ from evalues_core.jit import kernel, step
 from evalues_core.types import Floats, Ints
 
 Weights = tuple[float, ...]
+Flag = tuple[int, ...]  # Empty for false: a length is known when compiling, and a bool is not.
 
 
 @step
-def _add_product(total: float, a: float, b: float, logs: bool) -> float:
+def _add_product(total: float, a: float, b: float, logs: Flag) -> float:
     if not logs:
         return total + a * b
     high, low = max(total, a + b), min(total, a + b)
@@ -28,13 +29,13 @@ def _add_product(total: float, a: float, b: float, logs: bool) -> float:
 
 
 @step
-def _clear(sums: Floats, row: int, weights: Weights, logs: bool) -> None:
+def _clear(sums: Floats, row: int, weights: Weights, logs: Flag) -> None:
     for k in range(len(weights) - 1):
         sums[row, k] = -np.inf if logs else 0.0
 
 
 @step
-def _extend(sums: Floats, source: int, target: int, x: float, weights: Weights, logs: bool) -> None:
+def _extend(sums: Floats, source: int, target: int, x: float, weights: Weights, logs: Flag) -> None:
     """Write the sums of row `source` with x added to row `target`. Column k holds E_(k+1)."""
     x = np.log(x) if logs else x
     below = 0.0 if logs else 1.0
@@ -45,12 +46,19 @@ def _extend(sums: Floats, source: int, target: int, x: float, weights: Weights, 
 
 
 @step
-def _joint(a: Floats, i: int, b: Floats, j: int, m: int, logs: bool) -> float:
+def _joint(a: Floats, i: int, b: Floats, j: int, m: int, logs: Flag) -> float:
     """E_m of the union of the sets in a[i] and b[j]."""
     total = _add_product(a[i, m - 1], b[j, m - 1], 0.0 if logs else 1.0, logs)
     for k in range(m - 1):
         total = _add_product(total, a[i, k], b[j, m - 2 - k], logs)
     return total
+
+
+@step
+def _join(older: Floats, i: int, window: Floats, j: int, weights: Weights, logs: Flag) -> None:
+    """Write the union of older[i] and window[j] to window[0]."""
+    for m in range(1, len(weights)):
+        window[0, m - 1] = _joint(older, i, window, j, m, logs)
 
 
 @step
@@ -62,7 +70,7 @@ def _bottom(n: int, weights: Weights) -> float:
 
 
 @step
-def _top(window: Floats, pad: Floats, i: int, n: int, weights: Weights, logs: bool) -> float:
+def _top(window: Floats, pad: Floats, i: int, n: int, weights: Weights, logs: Flag) -> float:
     top, factorial, term = weights[0], 1.0, 0.0
     for m in range(1, len(weights)):
         if m <= n:  # Beyond n, U_m stays the product of all n values.
@@ -77,7 +85,7 @@ def _top(window: Floats, pad: Floats, i: int, n: int, weights: Weights, logs: bo
 
 
 @step
-def _value(window: Floats, w: int, pad: Floats, i: int, weights: Weights, logs: bool) -> float:
+def _value(window: Floats, w: int, pad: Floats, i: int, weights: Weights, logs: Flag) -> float:
     return _top(window, pad, i, w + i, weights, logs) / _bottom(w + i, weights)
 
 
@@ -90,7 +98,7 @@ def _survivor(
     hint: int,
     limit: float,
     weights: Weights,
-    logs: bool,
+    logs: Flag,
 ) -> int:
     """An amount of padding, at most `room`, with a value at or below `limit`; −1 if none."""
     first = max(0, len(weights) - 1 - w)
@@ -123,7 +131,7 @@ def _survivor(
 
 
 @kernel
-def padding_sums(e: Floats, weights: Weights, logs: bool, sums: Floats) -> None:
+def padding_sums(e: Floats, weights: Weights, logs: Flag, sums: Floats) -> None:
     """Fill row i of `sums` from the i weakest values."""
     _clear(sums, 0, weights, logs)
     for i in range(len(e)):
@@ -131,7 +139,7 @@ def padding_sums(e: Floats, weights: Weights, logs: bool, sums: Floats) -> None:
 
 
 @kernel
-def weakest_values(pad: Floats, stop: float, weights: Weights, logs: bool, out: Floats) -> int:
+def weakest_values(pad: Floats, stop: float, weights: Weights, logs: Flag, out: Floats) -> int:
     """Write the value of all but the top d to out[d], until one is at or below `stop`; return d."""
     size = len(pad) - 1
     for d in range(size):
@@ -149,7 +157,7 @@ def walk(
     r: int,
     limit: float,
     weights: Weights,
-    logs: bool,
+    logs: Flag,
     older: Floats,
     steps: Ints,
 ) -> int:
@@ -157,28 +165,48 @@ def walk(
 
     The window [j, r) is a queue made of two stacks, so that nothing is subtracted: row k of `older`
     holds the k values before `pivot`, and row 1 of `window` those from `pivot` on.
+    Row 2 is the same, further down a diagonal.
     """
-    window = np.empty((2, len(weights) - 1))
-    pivot, hint = -1, largest
-    for j in range(len(steps)):
+    window = np.empty((3, len(weights) - 1))
+    j, pivot, hint, failed = 0, -1, largest, len(steps)
+    while j < len(steps):
         if r <= j or pivot <= j:
             pivot = r = max(r, j + 1)
             _clear(older, 0, weights, logs)
             _clear(window, 1, weights, logs)
             for k in range(pivot - j):
                 _extend(older, k, k + 1, e[pivot - 1 - k], weights, logs)
-        while True:
-            for m in range(1, len(weights)):
-                window[0, m - 1] = _joint(older, pivot - j, window, 1, m, logs)
-            found = _survivor(window, r - j, pad, largest - (r - j), hint, limit, weights, logs)
-            if found < 0:
+        # Along a diagonal the windows only get weaker, so rejecting the last rejects them all.
+        # Glide down it for as long as the last weakest padding shows no survivor.
+        w, glide = r - j, 0
+        room = largest - w
+        while room >= 0 and glide < min(pivot - j - 1, failed - j - 1, len(e) - r):
+            _extend(window, 2 if glide else 1, 2, e[r + glide], weights, logs)
+            _join(older, pivot - j - glide - 1, window, 2, weights, logs)
+            if _value(window, w, pad, min(hint, room), weights, logs) <= limit:
                 break
-            if r == len(e):
-                return j
+            glide += 1
+        for k in range(glide):
+            _extend(window, 2 if k else 1, 2, e[r + k], weights, logs)
+        _join(older, pivot - j - glide, window, 2 if glide else 1, weights, logs)
+        found = _survivor(window, w, pad, room, hint, limit, weights, logs)
+        if found >= 0:
             hint = found
+            if glide:
+                failed = j + glide
+                continue
+        else:
+            for k in range(glide + 1):
+                steps[j + k] = r + k
+            for m in range(len(weights) - 1 if glide else 0):
+                window[1, m] = window[2, m]
+            j, r = j + glide + 1, r + glide
+        failed = len(steps)
+        if r < len(e):
             _extend(window, 1, 1, e[r], weights, logs)
             r += 1
-        steps[j] = r
+        elif found >= 0:
+            return j
     return len(steps)
 
 
@@ -191,7 +219,7 @@ def cells(
     pad: Floats,
     least: float,
     weights: Weights,
-    logs: bool,
+    logs: Flag,
 ) -> Floats:
     """Each window's lowest value over its paddings. No set of M or more is below `least`."""
     values = np.empty(len(starts))

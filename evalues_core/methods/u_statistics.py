@@ -25,7 +25,7 @@ class UClosure(PaddedClosure):
         safe = 1e300 ** (1 / order) / MAX_HYPOTHESES
         # A product of two underflows only if it really is tiny; a third factor could revive it.
         tiny = order > 2 and bool(np.any((values > 0) & (values < 1 / safe)))
-        self._logs = bool(values[0] > safe) or tiny
+        self._logs = (1,) if values[0] > safe or tiny else ()
         self._pad = self._sums(values)
 
     def _sums(self, e: Floats) -> Floats:

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import special
 
-from evalues_core import METHODS, closed_test, get_method, likelihood_ratio
-from evalues_core.methods import fisher, grid_harmonic
+from evalues_core import METHODS, closed_test, get_method, likelihood_ratio, progress
+from evalues_core.methods import fisher
 from evalues_core.methods.u_statistics import parse_weights
 
 NAMES = [*METHODS, "0.2*u0+0.3*u1+0.5*u3"]
@@ -88,15 +88,20 @@ def test_curves_bounds_and_cells_agree(name, shape):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_corner_of_the_grid_harmonic_staircase(shape, monkeypatch):
-    monkeypatch.setattr(grid_harmonic, "PIECE", 100)
+@pytest.mark.parametrize("name", ["grid-harmonic", "u2", "u3"])
+def test_every_corner_of_a_long_staircase(name, shape):
     p = np.sort(sample(shape, 5000, "p"))
-    test = closed_test(p=p)
+    test = closed_test(p=p, method=name)
     steps = test.steps()
     assert len(steps) == test.bound()
     for j, r in enumerate(steps):
         assert (test.bound(np.arange(r - 1)), test.bound(np.arange(r))) == (j, j + 1)
-    assert np.all(test.curve() >= closed_test(p=p, method="hommel").curve())
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_grid_harmonic_is_never_weaker_than_hommel(shape):
+    p = sample(shape, 5000, "p")
+    assert np.all(closed_test(p=p).curve() >= closed_test(p=p, method="hommel").curve())
 
 
 @pytest.mark.parametrize("level", [1e-30, 1e-4, 0.05, fisher.CONCAVE_UP_TO])
@@ -105,3 +110,18 @@ def test_fishers_critical_sums_are_exact_and_concave(level):
     n = np.unique(np.geomspace(1, 1_000_000, 400).astype(int))
     np.testing.assert_allclose(critical[n], special.gammainccinv(n, level), rtol=1e-13)
     assert np.all(np.diff(critical[1:20_000], 2) < 0)
+
+
+def test_a_long_staircase_can_be_stopped_and_resumed():
+    p = sample("dense", 40_000, "p")
+    test, shares = closed_test(p=p), []
+
+    def stop_halfway(share):
+        if share > 0.5:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError), progress.watching(stop_halfway):
+        test.curve()
+    with progress.watching(shares.append):
+        assert test.curve().tolist() == closed_test(p=p).curve().tolist()
+    assert shares[-1] == 1
