@@ -54,7 +54,7 @@ def proportion(bound: float, size: float) -> str:
 def headline(comparison: Comparison, view: View) -> tuple[str, str]:
     """The main finding, and the terms on which it holds."""
     method, size = comparison.headline(view), comparison.hypotheses
-    among = f"the {size:,} hypotheses" if size > 1 else "the 1 hypothesis"
+    among = f"the {size:,} hypothes{'es' if size > 1 else 'is'}"
     terms = guarantee(method, view.alpha) + "."
     if len(comparison.runs) > 1:
         terms += f" A median of {len(comparison.runs)} runs illustrates; it carries no guarantee."

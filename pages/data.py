@@ -35,6 +35,7 @@ def _choice(option: str, table: Table, choices: Choices, place: str) -> None:
     elif option == "df":
         st.number_input(
             "Degrees of freedom",
+            min_value=min(value or 1.0, 1.0),
             value=None,
             format="%g",
             step=1.0,
@@ -68,14 +69,7 @@ def show() -> None:
     with st.sidebar:
         uploads.table_uploader(DATA, "A results table or a saved analysis")
         uploads.paste_box()
-        results.source_control(DATA)
-    uploads.show_problem()
-    try:
-        with st.sidebar:
-            results.sheet_control()
-        table = workspace.table()
-    except ValueError as error:
-        text.problem(error)
+    if (table := results.chosen_table(DATA)) is None:
         return
     choices = remember("suggested", workspace.key(), lambda: suggest(table, RECIPE.value.choices))
     with st.sidebar:

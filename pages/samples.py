@@ -67,16 +67,9 @@ def show() -> None:
         uploads.table_uploader(
             SAMPLES, "A table with a row for each feature and a column for each sample"
         )
-        results.source_control(SAMPLES)
-    uploads.show_problem()
-    design = RECIPE.value.design or Design(first=(), second=())
-    try:
-        with st.sidebar:
-            results.sheet_control()
-        table = workspace.table()
-    except ValueError as error:
-        text.problem(error)
+    if (table := results.chosen_table(SAMPLES)) is None:
         return
+    design = RECIPE.value.design or Design(first=(), second=())
     with st.sidebar:
         _test_controls(table, design)
         controls.view_controls(VIEW)

@@ -8,7 +8,7 @@ import streamlit as st
 from evalues_core import wording
 from evalues_core.analysis import Analysis
 from evalues_core.analysis.recipe import Way
-from evalues_core.analysis.rules import MAX_CORNERS, Rule
+from evalues_core.analysis.rules import MAX_CORNERS, NamedSet, Rule
 from evalues_core.figures.data import set_bars, volcano_plot
 from evalues_core.report import subjects
 from evalues_core.types import Ints
@@ -45,6 +45,9 @@ def _options(analysis: Analysis) -> None:
         RECIPE.value.weight_column or "",
         lambda name: RECIPE.update(weight_column=name or None),
     )
+    with st.container():
+        if problem := analysis.weight_problem(RECIPE.value.weight_column):
+            text.problem(problem)
 
 
 def _volcano(analysis: Analysis, rule: Rule | None, positions: Ints) -> None:
@@ -78,14 +81,10 @@ def _remove(index: int) -> None:
 
 def _summary(analysis: Analysis, slot: str, name: str, rule: Rule, positions: Ints) -> None:
     view, weights = VIEW.value, RECIPE.value.weight_column
-    summarise = partial(subjects.set_summary, analysis, view, name, positions)
-    try:
-        with work.progress_bar("Weighing…"):
-            key = workspace.key(), view, name, rule, weights
-            st.html(remember(slot, key, partial(summarise, weights)))
-    except ValueError as error:
-        text.problem(error)
-        st.html(summarise(None))
+    weights = None if analysis.weight_problem(weights) else weights
+    summarise = partial(subjects.set_summary, analysis, view, name, positions, weights)
+    with work.progress_bar("Weighing…"):
+        st.html(remember(slot, (workspace.key(), view, name, rule, weights), summarise))
 
 
 def _positions(analysis: Analysis, slot: str, rule: Rule) -> Ints:
@@ -132,8 +131,9 @@ def _current_set(analysis: Analysis) -> None:
             sentence, terms = subjects.set_finding(
                 analysis, view, many.member if many else "this set", positions
             )
+        current = NamedSet(name=name[:190], rule=rule) if rule else None
         source = workspace.available()[workspace.SOURCE.value.name]
-        results.heading("sets", analysis, sentence, f"{terms} {source}. {wording.CAUTION}")
+        results.heading("sets", analysis, sentence, f"{terms} {source}. {wording.CAUTION}", current)
     with picture:
         if many:
             chart(set_bars(many.bounds, view.chosen, view.alpha), "sets")

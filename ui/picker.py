@@ -53,10 +53,15 @@ def _largest(analysis: Analysis, picker: Picker) -> Rule:
 
 def _usual_thresholds(analysis: Analysis) -> list[Condition]:
     results, columns = analysis.results, analysis.numeric_columns
-    column = results.adjusted_column or ("p" if analysis.design else results.choices.column)
-    strong = Condition(column=column if column in columns else columns[0], value=0.05)
-    if strong.column == results.choices.column and results.scale == "e":
-        strong = strong.changed(comparison="≥", value=20)
+    column, kind = results.adjusted_column or results.choices.column, results.choices.kind
+    if results.adjusted_column or kind == "p" or column not in columns:
+        strong = Condition(column=column if column in columns else columns[0], value=0.05)
+    else:
+        value = {"neglog10p": 1.3, "loge": 3, "z": 2, "t": 2}.get(str(kind), 20)
+        side = results.choices.side
+        strong = Condition(column=column, absolute=side == "two-sided", comparison="≥", value=value)
+        if side == "less":
+            strong = strong.changed(comparison="≤", value=-value)
     if results.effect_column is None:
         return [strong]
     return [strong, Condition(column=results.effect_column, absolute=True, comparison=">", value=1)]

@@ -7,13 +7,15 @@ import streamlit as st
 
 from evalues_core import wording
 from evalues_core.analysis import Analysis
+from evalues_core.analysis.rules import NamedSet
 from evalues_core.examples import EXAMPLES
 from evalues_core.figures.data import histogram
 from evalues_core.report import exports, subjects
 from evalues_core.report.code import SAVED_NAME
 from evalues_core.sharing import saved
 from evalues_core.tables import Table
-from ui import controls, links, share, text, work, workspace
+from evalues_core.tables.wording import counted
+from ui import controls, links, share, text, uploads, work, workspace
 from ui.chart import chart
 from ui.matrices import show_matrices
 from ui.state import controlled, remember
@@ -24,8 +26,9 @@ _LISTED = 1000
 
 def source_control(page: str | None = None) -> None:
     """Switch between the uploads and the examples: those of one page, or all."""
-    titles = {workspace.DATA: "Your table", workspace.SAMPLES: "Your samples"}
-    titles |= {name: example.title.partition(" (")[0] for name, example in EXAMPLES.items()}
+    titles = workspace.UPLOADS | {
+        name: example.title.partition(" (")[0] for name, example in EXAMPLES.items()
+    }
     names = [name for name in workspace.available() if page in (None, workspace.page_of(name))]
     st.pills(
         "Examples" if names[0] in EXAMPLES else "Tables",
@@ -37,26 +40,32 @@ def source_control(page: str | None = None) -> None:
     )
 
 
-def sheet_control() -> None:
-    def choose(sheet: str) -> None:
-        RECIPE.update(choices={"sheet": sheet})
+def chosen_table(page: str) -> Table | None:
+    """The sidebar's choice of table and sheet; None, with a message, if that cannot be read."""
+    uploads.show_problem()
+    with st.sidebar:
+        source_control(page)
+        if len(sheets := workspace.files().sheets) > 1:
+            controls.select("Sheet", sheets, RECIPE.value.choices.sheet, workspace.change_sheet)
+    try:
+        return workspace.table()
+    except ValueError as error:
+        text.problem(error)
+        return None
 
-    if len(sheets := workspace.files().sheets) > 1:
-        controls.select(
-            "Sheet", sheets, RECIPE.value.choices.sheet or workspace.table().sheet, choose
-        )
 
-
-def _share(page: str, analysis: Analysis) -> None:
+def _share(page: str, analysis: Analysis, current: NamedSet | None) -> None:
     recipe, view, files, sources = RECIPE.value, VIEW.value, workspace.files(), workspace.sources()
     if workspace.is_example():
         links.offer(page, *workspace.STORES)
     else:
         text.aside("Your own data gets no link. Send the report or the saved analysis instead.")
+    reported, latest = recipe, VIEW.latest()
+    if current is not None and all(kept.rule != current.rule for kept in recipe.sets):
+        reported = recipe.model_copy(update={"sets": (current, *recipe.sets)})
     matches = workspace.matches(analysis)
-    sets, latest = matches.positions if matches else None, VIEW.latest()
     share.report_controls(
-        VIEW, partial(subjects.of_analysis, analysis, recipe, view, sources, sets)
+        VIEW, partial(subjects.of_analysis, analysis, reported, view, sources, matches)
     )
     # Saved with every choice spelled out, so that no later release has to recognise anything.
     resolved = recipe if recipe.design else recipe.changed(choices=analysis.results.choices)
@@ -69,16 +78,19 @@ def _share(page: str, analysis: Analysis) -> None:
     share.matrix_downloads(analysis.comparison, view)
 
 
-def heading(page: str, analysis: Analysis, sentence: str, terms: str) -> None:
+def heading(
+    page: str, analysis: Analysis, sentence: str, terms: str, current: NamedSet | None = None
+) -> None:
+    """The finding and the Share menu. The report gets the `current` set with the kept ones."""
     with st.container(horizontal=True, wrap=False):
         text.finding(sentence, terms)
-        links.share_button(partial(_share, page, analysis))
+        links.share_button(partial(_share, page, analysis, current))
 
 
 def _account(analysis: Analysis) -> str:
     results, what = analysis.results, workspace.available()[SOURCE.value.name]
     if analysis.design is None:
-        what += f", column “{results.choices.column}”: {len(results.values):,} values used"
+        what += f", column “{results.choices.column}”: {counted(len(results.values), 'value')} used"
         what += f", {results.missing:,} missing and left out" * bool(results.missing)
     if repeated := results.repeated_ids:
         what += f"; {repeated:,} repeat an ID and count separately"

@@ -1,15 +1,16 @@
 """Taking in a visitor's files. One that cannot be read leaves their work as it was."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from evalues_core.analysis import Analysis, DataFile
-from evalues_core.permutation import Design, guess_groups
+from evalues_core.analysis import DataFile, Recipe
 from evalues_core.settings import explain
 from evalues_core.sharing import saved
-from evalues_core.tables import Table, read_gmt
+from evalues_core.tables import Question, Table, interpret, read_gmt
+from evalues_core.tables.recognition import value_columns
 from evalues_core.tables.wording import quoted
 from ui import text, workspace
 from ui.workspace import DATA, SAMPLES, VIEW, Files
@@ -41,18 +42,29 @@ def _uploader(label: str, name: str, accept: Callable[[DataFile], None]) -> None
     st.rerun()
 
 
-def _first_design(table: Table) -> Design:
-    first, second = guess_groups(table.frame[table.numeric_columns]) or ((), ())
-    names = (name for name in table.frame if name not in table.numeric_columns)
-    return Design(first=first, second=second, id_column=next(names, None))
-
-
 def _open_table(page: str, file: DataFile, *, on_disk: bool = True) -> None:
-    table, recipe = workspace.read(page, file, None), workspace.earlier_sets(page)
-    if page == SAMPLES:
-        recipe = recipe.changed(design=_first_design(table))
-    files = Files(file, sheets=table.sheets, on_disk=on_disk)
+    """Kept sets and gene sets carry over to a new table; everything does to the same one again."""
+    earlier = workspace.own(page)
+    if earlier is not None and earlier[0].table.digest == file.digest:
+        workspace.switch(workspace.SOURCE.value.name if workspace.files() is earlier[0] else page)
+        return
+    table = workspace.read(page, file, None)
+    if not table.sheets[1:] and not value_columns(table):
+        raise ValueError("It has no column of numbers. Gene sets go on the Sets page.")
+    gmt, sets = (earlier[0].gmt, earlier[1].sets) if earlier else (None, ())
+    recipe = Recipe(sets=sets, **workspace.fresh_reading(page, table))
+    files = Files(file, gmt, table.sheets, on_disk)
     workspace.adopt(page, files, recipe, workspace.unfocused(VIEW.value))
+
+
+def _as_it_was_entered(table: Table, recipe: Recipe) -> Recipe:
+    """A saved total that changes nothing is taken out again, lest it stick to another column."""
+    total = interpret(table, recipe.choices).hypotheses
+    without = recipe.choices.model_copy(update={"total": None})
+    with suppress(Question):
+        if interpret(table, without).hypotheses == total:
+            return recipe.changed(choices=without)
+    return recipe
 
 
 def _open_saved(file: DataFile) -> None:
@@ -61,10 +73,9 @@ def _open_saved(file: DataFile) -> None:
     table = workspace.read(page, opened.file, opened.recipe.choices.sheet)
     if opened.gmt is not None:
         read_gmt(opened.gmt.data)
-    if page == DATA:
-        Analysis(table, opened.recipe)
+    recipe = _as_it_was_entered(table, opened.recipe) if page == DATA else opened.recipe
     files = Files(opened.file, opened.gmt, table.sheets, on_disk=False)
-    workspace.adopt(page, files, opened.recipe, opened.view)
+    workspace.adopt(page, files, recipe, opened.view)
     st.session_state["destination"] = page
 
 

@@ -9,6 +9,7 @@ from pydantic import AfterValidator
 
 from evalues_core.analysis import Analysis, DataFile, Recipe
 from evalues_core.examples import EXAMPLES
+from evalues_core.permutation import Design, guess_groups
 from evalues_core.report.code import Sources
 from evalues_core.settings import Settings
 from evalues_core.tables import Matches, Table, match_sets, read_gmt
@@ -18,11 +19,18 @@ from ui.state import Stored, remember
 
 # The pages that take a file. An upload goes by its page's name, an example by its own.
 DATA, SAMPLES = "data", "samples"
+# An upload never destroys the one before it, which stays one click away.
+UPLOADS = {
+    DATA: "Your table",
+    f"{DATA}-before": "Your previous table",
+    SAMPLES: "Your samples",
+    f"{SAMPLES}-before": "Your previous samples",
+}
 _FIRST_EXAMPLE = {DATA: "simulated", SAMPLES: "golub"}
 
 
 def _known(name: str) -> str:
-    if name not in (*EXAMPLES, DATA, SAMPLES):
+    if name not in (*EXAMPLES, *UPLOADS):
         raise ValueError("there is no such example")
     return name
 
@@ -67,13 +75,13 @@ def _shelf() -> dict[str, tuple[Recipe, View]]:
 def page_of(name: str) -> str:
     if name in EXAMPLES:
         return SAMPLES if EXAMPLES[name].design else DATA
-    return name
+    return name.removesuffix("-before")
 
 
 def available() -> dict[str, str]:
     """Each table's title, by its name."""
-    own = {name: files.table.name for name, files in _uploads().items() if name not in EXAMPLES}
-    return own | {name: f"Example: {example.title}" for name, example in EXAMPLES.items()}
+    given = {name: _uploads()[name].table.name for name in UPLOADS if name in _uploads()}
+    return given | {name: f"Example: {example.title}" for name, example in EXAMPLES.items()}
 
 
 def files() -> Files:
@@ -102,18 +110,51 @@ def unfocused(view: View) -> View:
     return view.changed(zoom=None, row=None, column=None, title="", notes="")
 
 
-def earlier_sets(page: str) -> Recipe:
-    """A fresh recipe that keeps the named sets of the upload it replaces."""
-    earlier = RECIPE.value if SOURCE.value.name == page else _shelf().get(page, (Recipe(),))[0]
-    return Recipe(sets=earlier.sets)
+def own(page: str) -> tuple[Files, Recipe, View] | None:
+    """The upload in use on this page, or else its latest, as it stands."""
+    name = SOURCE.value.name
+    if name in UPLOADS and page_of(name) == page:
+        return files(), RECIPE.value, VIEW.value
+    return (_uploads()[page], *_shelf()[page]) if page in _uploads() else None
 
 
 def adopt(page: str, new: Files, recipe: Recipe, view: View) -> None:
-    _uploads()[page] = new
-    _shelf()[page] = recipe, view
+    if (before := own(page)) is not None:
+        _uploads()[f"{page}-before"], _shelf()[f"{page}-before"] = before[0], before[1:]
+    if SOURCE.value.name in UPLOADS and page_of(SOURCE.value.name) == page:
+        SOURCE.set(Source(name=page))
+    _uploads()[page], _shelf()[page] = new, (recipe, view)
     switch(page)
     RECIPE.set(recipe)
     VIEW.set(view)
+
+
+def fresh_reading(page: str, table: Table) -> dict[str, Any]:
+    """The parts of a recipe that belong to one sheet, before the visitor has said anything."""
+    if page == DATA:
+        return {"choices": {"sheet": table.sheet}}
+    first, second = guess_groups(table.frame) or ((), ())
+    taken = {*table.numeric_columns, *first, *second}
+    id_column = next((name for name in table.frame if name not in taken), None)
+    design = Design(first=first, second=second, id_column=id_column)
+    return {"choices": {"sheet": table.sheet}, "design": design}
+
+
+def change_sheet(sheet: str) -> None:
+    """Each sheet keeps what was said about it, above all the number of tests."""
+    said = st.session_state.setdefault("sheets", {})
+    page, file, recipe = page_of(SOURCE.value.name), files().table, RECIPE.value
+    said[page, file.digest, recipe.choices.sheet] = {
+        "choices": recipe.choices,
+        "design": recipe.design,
+    }
+    try:
+        reading = said.get((page, file.digest, sheet)) or fresh_reading(
+            page, read(page, file, sheet)
+        )
+    except ValueError:  # The page says why.
+        reading = {"choices": {"sheet": sheet}}
+    RECIPE.update(**reading)
 
 
 def use_gene_sets(gmt: DataFile) -> None:
@@ -140,7 +181,9 @@ def read(page: str, file: DataFile, sheet: str | None) -> Table:
         with st.spinner("Reading the table…", show_time=True):
             return file.table(sheet)
 
-    return remember(f"{page}-table", (file.digest, file.name, sheet), reading)
+    slot = f"{page}-table"
+    table = remember(slot, (file.digest, file.name, sheet), reading)
+    return remember(slot, (file.digest, file.name, table.sheet), lambda: table)
 
 
 def table() -> Table:
@@ -174,13 +217,13 @@ def matches(current: Analysis) -> Matches | None:
 
 
 def sources() -> Sources:
-    name, own = SOURCE.value.name, files()
+    name, used = SOURCE.value.name, files()
     example = EXAMPLES.get(name)
     return Sources(
         example=name if example else None,
         credit=example.credit if example else None,
-        on_disk=own.on_disk,
-        gmt=own.gmt.name if own.gmt else None,
+        on_disk=used.on_disk,
+        gmt=used.gmt.name if used.gmt else None,
         example_gmt=is_example(),
     )
 

@@ -49,10 +49,15 @@ def _tested(samples: Table, design: Design) -> Results:
     """Raw samples as a results table, which leads with its e-values."""
     tested = permutation_test(samples.frame, design)
     how = "all" if tested.enumerated else f"seed {design.seed} and"
-    table = Table(tested.frame, samples.name, samples.digest, samples.sheets, samples.sheet)
+    # The other columns come along, to choose sets by. They play no part in reading the values.
+    taken = [*design.first, *design.second, design.id_column, *tested.frame]
+    others = samples.frame.drop(columns=taken, errors="ignore").iloc[tested.rows]
+    lines = tested.rows + 1 if samples.lines is None else np.asarray(samples.lines)[tested.rows]
+    table = replace(samples, frame=tested.frame, lines=lines)
     choices = Choices(column="e", kind="e", id_column="id", total=len(tested.frame))
     return replace(
         interpret(table, choices),
+        table=replace(table, frame=tested.frame.join(others.reset_index(drop=True))),
         conversion=(
             f"Permutation e-values and p-values of |Welch t|^{design.power}"
             f"{' on log₂ values' if design.log2 else ''}, {len(design.first)} samples against "
@@ -117,6 +122,15 @@ class Analysis:
                 f"{'no value' if np.isnan(found) else found} in {row}."
             )
         return weights
+
+    def weight_problem(self, column: str | None) -> str | None:
+        """Why this column cannot be used as weights, if it cannot."""
+        try:
+            if column is not None:
+                self.weights(column)
+        except ValueError as error:
+            return f"The weights are not used. {error}"
+        return None
 
     def identified_by(self, column: str | None) -> Results:
         """The same results with another ID column."""

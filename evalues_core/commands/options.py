@@ -116,6 +116,8 @@ def load(
     lists = tables.read_gmt(sets) if sets else None
     try:
         given = tables.Choices(**choices)
+        if file.suffix == ".evalues":
+            raise ValueError("This is a saved analysis. Open it in the dashboard: evalues app.")
         source = sys.stdin.buffer.read(MAX_UPLOAD + 1) if str(file) == "-" else file
         large = isinstance(source, Path) and source.stat().st_size > LARGE_FILE
         table = tables.read_table(source, sheet=given.sheet, only_for=given if large else None)

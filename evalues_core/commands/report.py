@@ -35,13 +35,8 @@ def report(output: Path, title: str, notes: str, **options: Any) -> None:
         request = load(**options)
     view = view.changed(methods=options["methods"] or view.methods, row=request.top)
     top = [NamedSet(name=f"Top {request.top:,}", rule=Top(size=request.top))] if request.top else []
-    sets = request.matches.positions if request.matches else None
     with progress_bar("Writing"):
-        sources = code.Sources(gmt=gmt and gmt.name)
-        subject = subjects.of_analysis(
-            request.analysis, Recipe(sets=tuple(top)), view, sources, sets
-        )
-        if request.matches and request.matches.advice:
-            subject.facts.append(("Matching", request.matches.advice))
+        recipe, sources = Recipe(sets=tuple(top)), code.Sources(gmt=gmt and gmt.name)
+        subject = subjects.of_analysis(request.analysis, recipe, view, sources, request.matches)
         output.write_bytes(html.render(subject, view))
     click.echo(output)

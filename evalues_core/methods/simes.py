@@ -93,7 +93,7 @@ class SimesClosure(Closure):
 
     def _steps_of(self, p: Floats, threshold: float) -> Ints:
         if threshold not in self._surviving:
-            below = self.values.searchsorted(threshold)
+            below = int(self.values.searchsorted(threshold))
             factor = _surviving_factor(self.values, below, threshold, self._robust)
             self._surviving[threshold] = factor
         steps = np.empty(p.searchsorted(threshold), np.int64)

@@ -30,6 +30,7 @@ class PermutationResult:
     relabellings: int
     enumerated: bool
     notes: tuple[str, ...]
+    rows: Ints  # Each feature's position in the table.
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def permutation_test(frame: pd.DataFrame, design: Design) -> PermutationResult:
     share of those with T at least as large (Vovk and Wang, arXiv:1912.13292). Both are valid
     for a feature whose values are exchangeable between the groups. Features may be dependent.
     """
-    ids, values = measurements(frame, design)
+    kept, ids, values = measurements(frame, design)
     present = np.add.reduceat(~np.isnan(values), [0, len(design.first)], axis=1, dtype=np.int64)
     sparse = present.min(axis=1) < MIN_GROUP
     if sparse.all():
@@ -73,7 +74,7 @@ def permutation_test(frame: pd.DataFrame, design: Design) -> PermutationResult:
         *_resolution_note(complete),
     )
     used = complete.others + 1 if complete.enumerated else complete.others
-    return PermutationResult(table, used, complete.enumerated, notes)
+    return PermutationResult(table, used, complete.enumerated, notes, np.flatnonzero(kept))
 
 
 def _relabellings(first: int, second: int, design: Design) -> Relabellings:

@@ -14,8 +14,8 @@ MIN_GROUP = 2
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null")
 
 
-def measurements(frame: pd.DataFrame, design: Design) -> tuple[pd.Index, Floats]:
-    """The IDs and values of the kept features, on the scale tested. Missing values are NaN."""
+def measurements(frame: pd.DataFrame, design: Design) -> tuple[Mask, pd.Index, Floats]:
+    """Which features are kept, their IDs, and their values as tested. Missing values are NaN."""
     frame = frame.rename(columns=str)
     _check_design(frame, design)
     ids = _ids(frame, design)
@@ -31,14 +31,14 @@ def measurements(frame: pd.DataFrame, design: Design) -> tuple[pd.Index, Floats]
                 f"Every feature has an entry above {design.drop_above:g}. Raise that limit."
             )
     if not design.log2:
-        return ids[kept], values[kept]
+        return kept, ids[kept], values[kept]
     _refuse(
         (values <= 0) & kept[:, None],
         cells,
         ids,
         "has no logarithm. Turn the log transform off, or add a constant to every value.",
     )
-    return ids[kept], np.log2(values[kept])
+    return kept, ids[kept], np.log2(values[kept])
 
 
 def _check_design(frame: pd.DataFrame, design: Design) -> None:

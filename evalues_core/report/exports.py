@@ -44,7 +44,7 @@ def window_side(comparison: Comparison, view: View) -> int:
     """The most rows, and columns, of a matrix window that are exported; more are sampled evenly."""
     if not any(method.costly_cells for method in view.chosen):
         return _MAX_SIDE
-    affordable = math.isqrt(200_000_000 // (comparison.hypotheses * len(comparison.runs)))
+    affordable = math.isqrt(2_000_000_000 // (comparison.hypotheses * len(comparison.runs)))
     return min(max(affordable, 10), _MAX_SIDE)
 
 

@@ -1,6 +1,5 @@
 """What a report says about its subject, a simulation or a file, so that it can be checked."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -16,9 +15,11 @@ from evalues_core.figures.data import set_bars
 from evalues_core.methods import Method
 from evalues_core.report import code, exports
 from evalues_core.simulation.model import Simulation
-from evalues_core.tables import KINDS
+from evalues_core.tables import KINDS, Matches
 from evalues_core.types import Ints
 from evalues_core.view import View
+
+Part = str | Markup | Figure
 
 _TOP = 25
 _MANY_SETS = 200
@@ -32,7 +33,7 @@ class Subject:
     facts: list[tuple[str, str]]
     code: str
     findings: list[str] = field(default_factory=list)
-    sections: list[tuple[str, list[Markup | Figure]]] = field(default_factory=list)
+    sections: list[tuple[str, list[Part]]] = field(default_factory=list)
 
 
 def of_simulation(simulation: Simulation, comparison: Comparison, view: View) -> Subject:
@@ -105,7 +106,13 @@ def _top_hypotheses(analysis: Analysis, view: View) -> Markup:
     return tables.table(caption, list(frame.columns), rows)
 
 
-def _many_sets(analysis: Analysis, view: View, sets: Mapping[str, Ints]) -> list[Markup | Figure]:
+def _gene_sets(analysis: Analysis, view: View, matches: Matches) -> list[Part]:
+    sets = {name: rows for name, rows in matches.positions.items() if len(rows)}
+    matching = matches.advice or (
+        f"{len(matches.unmatched):,} of the sets’ {matches.wanted:,} IDs are not in the table."
+    )
+    if not sets:
+        return [matching]
     methods = view.chosen
     bounds = analysis.ranked_sets(sets, view)
     caption = f"True discoveries, at least, at {wording.confidence(view.alpha)}"
@@ -113,7 +120,7 @@ def _many_sets(analysis: Analysis, view: View, sets: Mapping[str, Ints]) -> list
         caption += f": the first {_MANY_SETS} of {len(bounds):,} sets"
     header = ["Set", "Size", *map(wording.short_label, methods)]
     rows = bounds.head(_MANY_SETS).to_numpy().tolist()
-    return [set_bars(bounds, methods, view.alpha), tables.table(caption, header, rows)]
+    return [matching, set_bars(bounds, methods, view.alpha), tables.table(caption, header, rows)]
 
 
 def of_analysis(
@@ -121,7 +128,7 @@ def of_analysis(
     recipe: Recipe,
     view: View,
     sources: code.Sources,
-    gene_sets: Mapping[str, Ints] | None = None,
+    matches: Matches | None = None,
 ) -> Subject:
     subject = Subject(
         analysis.results.table.name,
@@ -130,7 +137,11 @@ def of_analysis(
         _facts(analysis, view, sources.credit),
         "",
     )
-    parts: list[Markup | Figure] = []
+    weights = recipe.weight_column
+    if problem := analysis.weight_problem(weights):
+        subject.facts.append(("Weights", problem))
+        weights = None
+    parts: list[Part] = []
     usable: dict[str, Rule] = {}
     for named in recipe.sets:
         try:
@@ -141,12 +152,12 @@ def of_analysis(
         usable[named.name] = named.rule
         subject.facts.append((f"Set “{named.name}”", named.rule.describe()))
         subject.findings.append(set_finding(analysis, view, f"“{named.name}”", positions)[0])
-        parts.append(set_summary(analysis, view, named.name, positions, recipe.weight_column))
+        parts.append(set_summary(analysis, view, named.name, positions, weights))
     if parts:
         subject.sections.append(("Named sets", parts))
-    if gene_sets:
-        subject.facts.append(("Gene sets", f"{sources.gmt}: {len(gene_sets):,} sets"))
-        subject.sections.append(("Gene sets", _many_sets(analysis, view, gene_sets)))
+    if matches is not None:
+        subject.sections.append(("Gene sets", _gene_sets(analysis, view, matches)))
+        subject.facts.append(("Gene sets", f"{sources.gmt}: {len(matches.positions):,} sets"))
     subject.sections.append(("Top hypotheses", [_top_hypotheses(analysis, view)]))
-    subject.code = code.for_analysis(analysis, usable, recipe.weight_column, view, sources)
+    subject.code = code.for_analysis(analysis, usable, weights, view, sources)
     return subject

@@ -97,7 +97,7 @@ def _cluster(address: str) -> Iterator[None]:
         from distributed import Client
     except ImportError as error:
         raise ValueError(
-            "A scheduler needs Dask. Install it with: pip install 'evalues-explorer[dask]'"
+            "A scheduler needs Dask. Install it with: pip install 'dask[distributed]'"
         ) from error
     try:
         client = Client(address, timeout=SCHEDULER_PATIENCE)

@@ -101,7 +101,7 @@ def choose_kind(table: Table, column: str, choices: Choices) -> KindName:
     if kind == "bf":
         raise Question(
             f"{quoted(column)} holds Bayes factors, which are e-values only when the null "
-            "hypothesis is simple. If it is, choose the kind bf.",
+            "hypothesis is simple. If it is, say that the column holds Bayes factors (bf).",
             "kind",
             ["bf"],
         )

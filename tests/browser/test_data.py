@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
@@ -14,7 +16,6 @@ from tests.browser.harness import (
     go,
     point,
     press,
-    settle,
     upload,
 )
 from tests.samples import GMT, HOSTILE, csv, genes
@@ -134,7 +135,13 @@ def test_raw_samples(visit):
     values[:12, :6] += 6
     names = [f"{group}_{k}" for group in (HOSTILE[0], "drug") for k in range(6)]
     frame = pd.DataFrame(values, columns=names)
-    upload(page, "samples.csv", csv(frame))
+    upload(page, "typo.csv", csv(frame.astype(object).replace(values[3, 7], "oops")))
+    expect(page.get_by_role("alert")).to_contain_text("Row 4, column 'drug_1': 'oops'")
+    upload(
+        page,
+        "samples.csv",
+        csv(frame.assign(gene=list(map("g{}".format, range(30))), pathway=["x", "y"] * 15)),
+    )
     e = permutation_test(frame, Design(first=names[:6], second=names[6:])).frame.e
     expect(finding(page)).to_contain_text(f"At least {closed_test(e=e).bound()} of the 30")
     press(page, "Take log₂ first")
@@ -142,4 +149,27 @@ def test_raw_samples(visit):
     press(page, "Take log₂ first")
     go(page, "Sets")
     expect(chart(page, "volcano")).to_contain_text("difference")
-    settle(page)
+    press(page, "Groups")
+    choose(page, "Grouping column", "pathway")
+    expect(finding(page)).to_contain_text("of the 15 in")
+
+
+def test_sheets_and_earlier_uploads_keep_what_was_said_about_them(visit):
+    with pd.ExcelWriter(book := io.BytesIO()) as writer:
+        TABLE[["symbol", "pvalue"]].to_excel(writer, sheet_name="A", index=False)
+        TABLE[["symbol", "pvalue"]].tail(350).to_excel(writer, sheet_name="B", index=False)
+    page = visit("/data")
+    upload(page, "two.xlsx", book.getvalue())
+    enter(page, "Tests run in all", 20_000)
+    choose(page, "Sheet", "B")
+    expect(finding(page)).to_contain_text("of the 350 hypotheses")
+    choose(page, "Sheet", "A")
+    expect(finding(page)).to_contain_text("of the 20,000 hypotheses")
+    upload(page, "sets.gmt", GMT.replace(b"\tG8", b""))
+    expect(page.get_by_role("alert")).to_contain_text("was not opened")
+    upload(page, "two.xlsx", book.getvalue())
+    expect(finding(page)).to_contain_text("of the 20,000 hypotheses")
+    upload(page, "genes.csv", csv(TABLE))
+    expect(finding(page)).to_contain_text("of the 400 hypotheses")
+    press(page, "Your previous table")
+    expect(finding(page)).to_contain_text("of the 20,000 hypotheses")

@@ -77,6 +77,7 @@ def test_save_and_reopen_and_the_report_offline(visit, browser, tmp_path):
     other = visit("/samples")
     upload(other, "analysis.evalues", archive)
     expect(finding(other)).to_contain_text("of the 400 hypotheses")
+    expect(other.get_by_label("Tests run in all", exact=True).last).to_have_value("")
     upload(other, "cut.evalues", archive[:-30])
     expect(other.get_by_role("alert")).to_contain_text("cut off")
     go(other, "Sets")

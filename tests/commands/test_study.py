@@ -82,7 +82,7 @@ def test_missing_dask_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = run("--preset toy --scheduler unused")
     assert result.exit_code == 2
-    assert "evalues-explorer[dask]" in result.stderr
+    assert "dask[distributed]" in result.stderr
 
 
 def test_ctrl_c_prints_the_runs_that_are_done(monkeypatch):

@@ -40,7 +40,7 @@ def test_the_code_reproduces_every_bound(tmp_path, on_disk):
         kept = {code.SAVED_NAME: saved.dump(saved.Saved(FILE, RECIPE, VIEW, gmt))}
     for name, data in kept.items():
         (tmp_path / name).write_bytes(data)
-    sets = match_sets(ANALYSIS.results, read_gmt(GMT)).positions
+    sets = match_sets(ANALYSIS.results, read_gmt(GMT))
     sources = code.Sources(on_disk=on_disk, gmt=gmt.name)
     report = html.render(subjects.of_analysis(ANALYSIS, RECIPE, VIEW, sources, sets), VIEW)
     lines = printed(report, tmp_path)
@@ -119,3 +119,13 @@ def test_exports_hold_the_numbers_of_the_core():
     assert table.filter(regex="^BH").sum().item() == np.sum(
         stats.false_discovery_control(p) <= 0.05
     )
+
+
+def test_unusable_weights_and_unmatched_gene_sets_are_explained():
+    matches = match_sets(ANALYSIS.results, {"elsewhere": ["S1", "S2"]})
+    recipe = RECIPE.changed(weight_column="log2FoldChange")
+    subject = subjects.of_analysis(ANALYSIS, recipe, VIEW, code.Sources(gmt="x.gmt"), matches)
+    report = html.render(subject, VIEW).decode()
+    assert "The weights are not used." in report
+    assert "Only 0 of the 2 IDs match" in report
+    assert "<td>elsewhere" not in report
