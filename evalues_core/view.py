@@ -13,11 +13,19 @@ MAX_METHODS = 12
 MAX_TITLE, MAX_NOTES = 200, 20_000
 MIN_LEVEL, MAX_LEVEL = 1e-6, 0.4
 
+
+def _few_enough(names: tuple[str, ...]) -> tuple[str, ...]:
+    distinct = tuple(dict.fromkeys(names))
+    if len(distinct) > MAX_METHODS:
+        raise ValueError(f"at most {MAX_METHODS} can be shown at once")
+    return distinct
+
+
 MethodName = Annotated[str, Field(max_length=200), AfterValidator(lambda n: get_method(n).name)]
 Methods = Annotated[
     tuple[MethodName, ...],
-    Field(min_length=1, max_length=MAX_METHODS),
-    AfterValidator(lambda names: tuple(dict.fromkeys(names))),
+    Field(min_length=1),
+    AfterValidator(_few_enough),
 ]
 Level = Annotated[float, Field(ge=MIN_LEVEL, le=MAX_LEVEL)]
 Row = Annotated[int, Field(ge=1, le=MAX_HYPOTHESES)]

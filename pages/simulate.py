@@ -8,6 +8,7 @@ from evalues_core import wording
 from evalues_core.comparison import Comparison
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.presets import PRESETS, Preset
+from evalues_core.simulation.study import assumption_holds
 from evalues_core.view import View
 from ui import controls, links, text
 from ui.matrices import show_matrices
@@ -51,6 +52,8 @@ def show() -> None:
     simulation = SIMULATION.value
     comparison = remember("simulation", simulation, simulation.comparison)
     sentence, terms = wording.headline(comparison, VIEW.value)
+    if unmet := [m.label for m in VIEW.value.chosen if not assumption_holds(m, simulation)]:
+        terms += f" This dependence voids the guarantee of {', '.join(unmet)}."
     with st.container(horizontal=True, wrap=False):
         text.finding(sentence, f"{terms} {simulation.describe()}")
         links.share_button(lambda: _share(comparison))

@@ -21,7 +21,8 @@ def chart(figure: Figure, name: str, on_event: Callable[[Event], None] | None = 
     """Draw a figure. `name` is unique on the page, and names the file when it is downloaded.
 
     `on_event` runs before the next rerun. From heatmaps it gets `zoom`, `row` and `column`, or
-    `hover`; from a figure marked `selectable`, the `outline` of a box or lasso.
+    `hover`; from a figure marked `selectable`, the `outline` of a box or lasso; from one marked
+    `draggable`, the pointer's `x`.
     """
     key = f"chart-{name}"
 

@@ -115,7 +115,9 @@ def simulation_controls(
     simulation, mean = store.value, model.MAX_MEAN
 
     def resize(size: int) -> None:
-        store.update(size=size, signals=min(store.value.signals, size))
+        old = store.value  # Signals that no longer fit keep their share instead.
+        signals = old.signals if old.signals <= size else -(-old.signals * size // old.size)
+        store.update(size=size, signals=signals)
 
     left, right = st.columns(2)
     left.number_input(

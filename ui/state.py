@@ -62,10 +62,21 @@ class Stored(Generic[M]):
 
 def controlled(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
     """Keyword arguments for a widget that shows `value` and passes on a new one."""
+    state = st.session_state
+    passed_on = state.setdefault("passed-on", {})
+
+    def changed() -> None:
+        on_change(state[key])
+        passed_on[key] = state[key]
+
+    if key in state and state[key] != passed_on.get(key, state[key]):
+        changed()  # On a busy server, a newer rerun can cut the callback short.
+        st.rerun()
     # Writing an unchanged value would pull back a slider that is still being dragged.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    if key not in state or state[key] != value:
+        state[key] = value
+    passed_on[key] = value
+    return {"key": key, "on_change": changed}
 
 
 def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:

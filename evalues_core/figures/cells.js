@@ -66,15 +66,22 @@ window.evaluesCells = (() => {
     } else if (spec.cells && spec.clickable) {
       value = " (click for the value)";
     }
-    const claim = j ? "are true discoveries" : "is a true discovery";
-    return `Among the top ${whole(r)}, at least ${whole(j + 1)} ${claim}: ${layers[band].meta}${value}`;
+    const claim = `at least ${whole(j + 1)} ${j ? "are true discoveries" : "is a true discovery"}`;
+    const { words, weak } = layers[band].meta;
+    return `Among the top ${whole(r)}, ${weak ? `the claim “${claim}” is not established` : claim}: ${words}${value}`;
   }
 
   // The cells inside the axes' present ranges, or null if there are none.
   function visible(plot, size) {
     const span = (range, least, most) => {
-      const first = Math.max(least, Math.round(Math.min(...range) + 1e-6));
-      return [first, Math.min(most, Math.max(first, Math.round(Math.max(...range) - 1e-6)))];
+      const [low, high] = [Math.min(...range), Math.max(...range)];
+      if (plot._fullLayout.dragmode === "pan") { // Keep the size, even against an edge.
+        const cells = Math.max(1, Math.round(high - low));
+        const first = Math.max(least, Math.min(Math.round(low + 0.5), most - cells + 1));
+        return [first, Math.min(most, first + cells - 1)];
+      }
+      const first = Math.max(least, Math.round(low + 1e-6));
+      return [first, Math.min(most, Math.max(first, Math.round(high - 1e-6)))];
     };
     const [first_row, last_row] = span(plot._fullLayout.yaxis.range, 1, size);
     const [first_column, last_column] = span(plot._fullLayout.xaxis.range, 0, size - 1);

@@ -99,6 +99,26 @@ window.evaluesChart = (() => {
     });
   }
 
+  function watchDragging(chart) {
+    const { plot } = chart;
+    let latest, waiting;
+    const follow = (event) => {
+      if (!event.buttons || event.target.closest?.(".modebar")) return;
+      const axis = plot._fullLayout.xaxis;
+      latest = axis.p2l(event.clientX - plot.getBoundingClientRect().left - axis._offset);
+      waiting ??= setTimeout(() => {
+        waiting = null;
+        chart.send?.({ x: latest });
+      }, 80);
+    };
+    plot.classList.add("ev-draggable");
+    plot.addEventListener("pointerdown", (down) => {
+      follow(down);
+      document.addEventListener("pointermove", follow);
+      document.addEventListener("pointerup", () => document.removeEventListener("pointermove", follow), { once: true });
+    });
+  }
+
   function configure(chart) {
     const { matrix, selectable } = chart.spec;
     const home = { name: "Reset the zoom", icon: Plotly.Icons.home, click: () => resetZoom(chart) };
@@ -132,10 +152,13 @@ window.evaluesChart = (() => {
       const atOnce = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
       await Plotly.animate(plot, { data: JSON.parse(points) }, atOnce).catch(() => {}); // Overtaken.
     } else {
-      await Plotly.react(plot, structuredClone(spec.data), { ...themed(layout, color, fontFamily), width }, chart.config);
+      const full = { ...themed(layout, color, fontFamily), width };
+      if (!first && (spec.matrix || spec.selectable)) full.dragmode = plot._fullLayout.dragmode;
+      await Plotly.react(plot, structuredClone(spec.data), full, chart.config);
     }
     if (first && spec.matrix) watchMatrix(chart);
     if (first && spec.selectable) watchSelection(chart);
+    if (first && spec.draggable) watchDragging(chart);
     host.dataset.drawn = Number(host.dataset.drawn ?? 0) + 1;
   }
 

@@ -52,7 +52,7 @@ def _trace(layer: Layer, size: int, window: Window, detail: Detail) -> dict[str,
         "fillcolor": layer.colour,
         "hoverinfo": "skip",
         "name": layer.label,
-        "meta": layer.words,
+        "meta": {"words": layer.words, "weak": layer.weak},
     }
 
 
@@ -95,7 +95,7 @@ def _axis(title: str, first: float, last: float, **more: Any) -> dict[str, Any]:
 
 
 def _layout(panels: list[Panel], legends: dict[str, int], window: Window, narrow: bool) -> Figure:
-    across = 2 if narrow or len(panels) == 1 else 3
+    across = 2 if narrow or len(panels) == 1 else 3 if len(panels) <= 5 else 4
     *places, (legend_line, legend_column) = _places(panels, across, 2 if narrow else 1)
     lines = legend_line + 1
     tall = 400 if lines == 1 else 235 if narrow else 268
@@ -128,11 +128,7 @@ def _layout(panels: list[Panel], legends: dict[str, int], window: Window, narrow
             anchor=f"x{n}",
             matches="y" if n else None,
         )
-        text = (
-            panel.title.replace("or positive dependence", "or positive dep.")
-            if narrow
-            else panel.title
-        )
+        text = panel.title.replace("dependence", "dep.") if narrow or across == 4 else panel.title
         if number == 0 or panels[number - 1].group != panel.group:
             text = f'<span style="font-size:11px">{panel.group.upper()}</span><br>{text}'
         layout["annotations"].append(

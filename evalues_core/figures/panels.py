@@ -19,6 +19,7 @@ class Layer:
     colour: str
     words: str
     label: str
+    weak: bool  # Too weak for its cells' claims to be stated as findings.
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,14 @@ def method_panels(
                 band.colour(view.palette),
                 band.words,
                 band.label,
+                band.alpha in (None, 1),
             )
             for band in (() if method in pending else colours.bands)
         ]
         if method in pending:
             title += " · computing…"
         elif method.assumption == POSITIVE:
-            title += " · or positive dependence"
+            title += " (or positive dependence)"
         group = "Any dependence" if method.any_dependence else "Needs independence"
         panels.append(Panel(title, group, colours.title, layers, method if layers else None))
     return panels
@@ -62,7 +64,7 @@ def difference(comparison: Comparison, names: tuple[str, str], alpha: float) -> 
     shared = min(len(one), len(other))
     both = np.maximum(one[:shared], other[:shared])
     layers = [
-        Layer(steps, colour, words, words)
+        Layer(steps, colour, words, words, steps is None)
         for steps, colour, words in (
             (None, "#e6e8ec", "certified by neither"),
             (one, "#0072B2", f"certified only by {first.label}"),

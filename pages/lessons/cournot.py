@@ -42,7 +42,8 @@ def show() -> None:
         text.finding(
             f"x = {short(x)} is {verdict} the null. In other words p = {p}, or e = {e}.",
             f"The null is N(0, 1). It gives the region from {short(region.start)} up a chance of "
-            f"{size}. The region, p and e each tell you the other two.",
+            f"{size}. The region, p and e each tell you the other two. "
+            "These are all-or-nothing values; the next lesson grades them.",
         )
         prize = short(region.value("e", inside=True))
         frame.try_this(

@@ -56,8 +56,8 @@ def show() -> None:
     with result:
         bound = {name: f"{record.mean_bound:.0f}" for name, record in found.items()}
         text.finding(
-            f"U₂ certifies {bound['u2']} to U₁’s {bound['u1']}, and Simes {bound['simes']} to "
-            f"Hommel’s {bound['hommel']}. {_verdict(found)}",
+            f"On average U₂ certifies {bound['u2']} to U₁’s {bound['u1']}, and Simes "
+            f"{bound['simes']} to Hommel’s {bound['hommel']}. {_verdict(found)}",
             f"{RUNS:,} runs with {TOY.signals} signals among {TOY.size}, at "
             f"{wording.confidence(ALPHA)}. Grey lines show simulation error. U₂ and Fisher need "
             f"independence; Simes needs {found['simes'].method.assumption}. In “Bursts” each null "

@@ -10,7 +10,7 @@ from evalues_core.teaching.normal import DELTA, cutoff, evidence
 from evalues_core.teaching.numbers import percent, short, stated
 from pages.lessons import frame
 from ui import text
-from ui.chart import chart
+from ui.chart import Event, chart
 from ui.state import Stored
 
 
@@ -19,6 +19,10 @@ class Controls(Settings):
 
 
 STORE = Stored("scales", Controls())
+
+
+def _dragged(event: Event) -> None:
+    STORE.update(x=round(min(max(event["x"], LOW), HIGH), 2))
 
 
 def show() -> None:
@@ -30,7 +34,7 @@ def show() -> None:
     )
     x = STORE.value.x
     with picture:
-        chart(two_scales(x), "two-scales")
+        chart(two_scales(x) | {"draggable": True}, "two-scales", _dragged)
         st.slider("Observation x", LOW, HIGH, step=0.01, **STORE.bind("x"))
     with result:
         p, e = evidence(x, "p"), evidence(x, "e")

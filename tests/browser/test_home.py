@@ -44,6 +44,8 @@ def test_hover_click_and_zoom(visit):
     expect(tip(page)).to_have_text(
         "Among the top 50, at least 40 are true discoveries: strong evidence (e = 11.2)"
     )
+    page.mouse.move(*point(page, 60, 90))
+    expect(tip(page)).to_contain_text("“at least 61 are true discoveries” is not established")
     page.mouse.move(*point(page, 30, 50, panel=1))
     expect(tip(page)).to_contain_text("significant (click for the value)")
     page.mouse.click(*point(page, 30, 50, panel=1))
@@ -62,6 +64,12 @@ def test_hover_click_and_zoom(visit):
     go(page, "Your data")
     go(page, "Simulate")
     assert set(ranges(page)) == zoomed
+    chart(page).hover()
+    chart(page).get_by_role("button", name="Pan").click()
+    for left in (30, 27):
+        drag(page, point(page, left + 5, 50), point(page, left + 8.2, 50))
+        settle(page)
+    assert set(ranges(page)) == {"x23.5,44.5", "y60.5,39.5"}
     press(page, "Reset zoom")
     assert "x-0.5" in "".join(ranges(page))
 
@@ -71,6 +79,8 @@ def test_the_talks_pictures_and_the_switches(visit):
     press(page, "Hommel vs grid-harmonic")
     assert set(ranges(page)) == {"x-0.5,119.5", "y120.5,0.5"}
     expect(page.get_by_text("carries no guarantee")).to_be_visible()
+    press(page, "Simes")
+    expect(page.get_by_text("This dependence voids the guarantee of Simes.")).to_be_visible()
     press(page, "Simes vs U₂")
     expect(chart(page)).to_contain_text("p ≤ 0.1%")
     expect(page.get_by_text("is informal")).to_have_count(0)
@@ -116,3 +126,15 @@ def test_it_listens_on_one_loopback_address_only(server):
     port = int(server.url.rpartition(":")[2])
     with pytest.raises(OSError):
         socket.create_connection(("127.0.0.2", port), timeout=2)
+
+
+def test_a_held_key_loses_no_step_and_the_picture_follows(visit):
+    page = visit()
+    slider = page.get_by_role("slider", name="Mean of the signals")
+    for _ in range(20):
+        slider.press("ArrowLeft")
+    settle(page)
+    bound = Simulation(mean=-5).evidence().test().bound()
+    expect(finding(page)).to_contain_text(f"At least {bound} of")
+    yellow = chart(page).evaluate("host => host.firstChild.data[4].x")
+    assert max(yellow) == bound - 0.5

@@ -92,3 +92,9 @@ def test_a_zoom_is_shared(visit):
     reopened = harness.chart(visit(shared(page)), "cells-gained")
     columns = reopened.evaluate("host => host.firstChild.layout.xaxis.range")
     assert columns == pytest.approx([20, 45], abs=1)
+
+
+def test_the_observation_can_be_dragged_in_the_picture(visit):
+    page = visit("/lesson-2")
+    harness.drag(page, *(harness.point(page, x, 0.5, name="two-scales") for x in (2.1, 3.4)))
+    expect(harness.finding(page)).to_contain_text("is decisive evidence")

@@ -14,6 +14,7 @@ from evalues_core.types import Scale
 
 LOW, HIGH = 1.0, 3.5
 _REACH = 6.0
+_OUTLINE = {"color": "#ffffff", "width": 1}  # Keeps black visible in the dark theme.
 _SCALES: dict[Scale, ColourScale] = {"p": FISHER, "e": JEFFREYS}
 
 
@@ -27,7 +28,7 @@ def _strip(
         "base": edges[:-1],
         "x": np.diff(edges),
         "width": width,
-        "marker": {"color": [band.colour("talk") for band in bands]},
+        "marker": {"color": [band.colour("talk") for band in bands], "line": _OUTLINE},
         "text": texts,
         "textposition": "inside",
         "insidetextanchor": "middle",
@@ -57,6 +58,7 @@ def two_scales(x: float) -> Figure:
     return slide(
         traces,
         barmode="overlay",
+        dragmode=False,
         xaxis=fixed("", range=[LOW, HIGH], tickvals=[1.5, 2, 2.5, 3], automargin=False),
         yaxis=fixed("", range=[-0.5, 1.5], visible=False),
         shapes=marks,

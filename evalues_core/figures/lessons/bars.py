@@ -33,7 +33,8 @@ def _compared(traces: list[dict[str, Any]], **layout: Any) -> Figure:
 
 def merged_values(merges: Collection[Merge], alpha: float) -> Figure:
     def length(merge: Merge) -> float:
-        return math.log10(min(max(merge.strength, 10.0**_LEAST), 10.0**_MOST)) - _LEAST
+        # A bar of no length would lose its label.
+        return math.log10(min(max(merge.strength, 1.1 * 10.0**_LEAST), 10.0**_MOST)) - _LEAST
 
     rows = [(m.label, m.assumption, length(m), stated(m.value, m.scale)) for m in merges]
     powers, needed = range(_LEAST, _MOST, 2), -math.log10(alpha) - _LEAST
@@ -49,8 +50,8 @@ def merged_values(merges: Collection[Merge], alpha: float) -> Figure:
         annotations=[
             label(f"rejects at {percent(alpha)}", needed, 1, yref="paper", yanchor="bottom")
         ],
-        legend={"orientation": "h", "x": 0, "y": 1.07, "yanchor": "bottom"},
-        margin={"l": 50, "r": 12, "t": 55, "b": 50},
+        legend={"x": 1, "xanchor": "right", "y": 0.9},
+        margin={"l": 50, "r": 12, "t": 30, "b": 50},
     )
 
 
