@@ -33,6 +33,7 @@ def _icon() -> str:
 
 def start_page(title: str) -> None:
     st.set_page_config(f"{title} · E-values Explorer", _icon(), layout="wide")
+    st.session_state["page"] = title
     st.html(_styles())
     with st.container(key="loader"):
         st.html(_loader(), unsafe_allow_javascript=True)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -60,22 +61,42 @@ class Stored(Generic[M]):
         )
 
 
-def controlled(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """Keyword arguments for a widget that shows `value` and passes on a new one."""
+@dataclass
+class _Widget:
+    turn: int = 0
+    page: str | None = None
+    unheard: bool = False
+
+
+def _same(one: Any, other: Any) -> bool:
+    both_lists = isinstance(one, list) and isinstance(other, list)
+    return set(one) == set(other) if both_lists else one == other
+
+
+def controlled(name: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """Keyword arguments for a widget that shows `value` and passes on a new one.
+
+    When something else has changed the value, the widget is replaced. Were it only updated, a
+    message already on its way from the browser would bring the old value back as a new choice.
+    """
     state = st.session_state
-    passed_on = state.setdefault("passed-on", {})
+    widget = state.setdefault("widgets", {}).setdefault(name, _Widget())
 
     def changed() -> None:
-        on_change(state[key])
-        passed_on[key] = state[key]
+        if key == f"{name}-{widget.turn}":  # Streamlit also calls back for a replaced widget.
+            widget.unheard = True
+            on_change(state[key])
+            widget.unheard = False
 
-    if key in state and state[key] != passed_on.get(key, state[key]):
-        changed()  # On a busy server, a newer rerun can cut the callback short.
+    key = f"{name}-{widget.turn}"
+    if widget.unheard and key in state:
+        changed()  # A newer rerun cut the callback short.
         st.rerun()
-    # Writing an unchanged value would pull back a slider that is still being dragged.
-    if key not in state or state[key] != value:
+    # On another page the same key is another widget, which would start from its own default.
+    if key not in state or widget.page != state["page"] or not _same(state[key], value):
+        key = f"{name}-{widget.turn + 1}"
         state[key] = value
-    passed_on[key] = value
+        widget.turn, widget.page, widget.unheard = widget.turn + 1, state["page"], False
     return {"key": key, "on_change": changed}
 
 

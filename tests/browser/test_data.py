@@ -44,8 +44,9 @@ def test_an_upload_survives_a_bad_file_an_example_and_a_change_of_page(visit):
     expect(finding(page)).to_have_text(own)
     press(page, "Breast cancer")
     expect(finding(page)).to_contain_text("At least 1 of the 3,170")
-    go(page, "Raw samples")
-    go(page, "Your data")
+    for name in ("Raw samples", "Sets", "Raw samples", "Your data"):
+        go(page, name)
+        expect(page.get_by_role("slider", name="Level α")).to_have_attribute("aria-valuetext", "5%")
     press(page, "Your table")
     expect(finding(page)).to_have_text(own)
 
