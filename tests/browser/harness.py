@@ -26,14 +26,20 @@ class Server:
     log: Path
 
 
-@contextmanager
-def serve(
-    command=(sys.executable, "-m", "evalues_core", "app", "--no-browser", "--port"), **options
-):
-    """Start a server on a free loopback port, which is appended to the command."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(
+    command=(sys.executable, "-m", "evalues_core", "app", "--no-browser", "--port"),
+    port=None,
+    **options,
+):
+    """Start a server on a loopback port, which is appended to the command."""
+    port = port or free_port()
     url = f"http://127.0.0.1:{port}"
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
         process = subprocess.Popen(
