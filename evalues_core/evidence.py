@@ -11,6 +11,8 @@ from evalues_core.methods import DEFAULT, get_method
 from evalues_core.ranking import Ranking, checked_values
 from evalues_core.types import MAX_HYPOTHESES, Floats, Scale
 
+_BLOCK = 2**14  # A calibrator's temporary arrays then stay in the cache.
+
 
 class Evidence:
     """One list of results, sorted and converted once for every method that is asked about it.
@@ -67,7 +69,10 @@ class Evidence:
         if scale == "p":
             return e_to_p(self.sorted("e"))
         if isinstance(self._calibrator, str):
-            return CALIBRATORS[self._calibrator](self.sorted("p"))
+            p, e = self.sorted("p"), np.empty(self.hypotheses)
+            for start in range(0, len(p), _BLOCK):
+                e[start : start + _BLOCK] = CALIBRATORS[self._calibrator](p[start : start + _BLOCK])
+            return e
         e = checked_values(self._calibrator(self.sorted("p").copy()), "e")
         if len(e) != self.hypotheses or np.any(e[1:] > e[:-1] * (1 + 1e-12)):
             raise ValueError("A calibrator must give one e-value per p-value and never increase.")

@@ -1,3 +1,5 @@
+import json
+
 from playwright.sync_api import expect
 
 from tests.browser import harness
@@ -114,3 +116,11 @@ def test_two_visitors_never_see_each_others_data(visit):
     expect(second.get_by_text("confidential")).to_have_count(0)
     go(first, "Your data")
     expect(finding(first)).to_contain_text("of the 400 hypotheses")
+
+
+def test_version_1_links_show_what_they_showed(visit):
+    fixture = harness.ROOT / "tests" / "sharing" / "fixtures" / "version-1-links.json"
+    for path, sentence in json.loads(fixture.read_text(encoding="utf-8")).items():
+        page = visit(path)
+        expect(finding(page)).to_have_text(sentence)
+        page.close()

@@ -69,3 +69,11 @@ def test_tables_keep_text_as_text():
     assert "<td>&lt;img src=x&gt;</td><td>1,200</td>" in html
     assert "<b>" not in html
     assert "<i>" not in html
+
+
+def test_a_new_zoom_row_or_palette_walks_no_staircase_again():
+    toy = Simulation().comparison()
+    before = method_panels(toy, View())
+    view = View(palette="colour-blind", row=9, zoom=Window(last_row=20, last_column=9))
+    for old, new in zip(before, method_panels(toy, view), strict=True):
+        assert all(a.steps is b.steps for a, b in zip(old.layers, new.layers, strict=True))

@@ -6,6 +6,7 @@ import json
 import zipfile
 import zlib
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -176,3 +177,14 @@ def test_any_archive_gives_an_analysis_or_a_message(data):
         analysis = Analysis(opened.file.table(), opened.recipe)
         for named in opened.recipe.sets:
             assert len(named.rule.positions(analysis)) <= 400
+
+
+def test_a_version_1_file_opens_whole():
+    opened = saved.load(Path(__file__).with_name("fixtures") / "version-1.evalues")
+    analysis, view = Analysis(opened.file.table(), opened.recipe), opened.view
+    test = analysis.evidence.test()
+    bounds = [test.bound(kept.rule.positions(analysis), view.alpha) for kept in opened.recipe.sets]
+    assert bounds == [50, 67, 40, 5, 12, 67]
+    assert view.methods == ("grid-harmonic", "u1", "0.5*u1+0.5*u2", "fisher")
+    assert (view.zoom.rows, view.row, view.title) == (range(20, 121), 60, "Version 1")
+    assert (opened.recipe.weight_column, opened.gmt.name) == ("weight", "sets.gmt")
