@@ -24,13 +24,16 @@ def bounds(as_json: bool, **options: Any) -> None:
     with progress_bar("Reading"):
         request = load(**options)
     summary = _facts(request)
-    # Among millions of rows, finding the repeated IDs takes as long as the bounds.
-    with ThreadPoolExecutor(1) as pool:
-        repeated = pool.submit(lambda: request.analysis.results.repeated_ids)
+    results = request.analysis.results
+    # Among millions of rows, these two take as long as the bounds.
+    with ThreadPoolExecutor(2) as pool:
+        repeated = pool.submit(lambda: results.repeated_ids)
+        digest = pool.submit(lambda: results.table.digest if as_json else None)
         for method in request.methods:
             with progress_bar(method.label):
                 _add_bounds(summary, request, method.name)
     summary["repeated_ids"] = repeated.result()
+    summary["sha256"] = digest.result()
     click.echo(json.dumps(summary, indent=2) if as_json else "\n".join(_lines(summary)))
 
 
@@ -40,7 +43,6 @@ def _facts(request: Request) -> Summary:
     notes = [request.analysis.conversion(request.methods), *results.notes]
     summary = {
         "file": results.table.name,
-        "sha256": results.table.digest,
         **results.choices.model_dump(exclude={"total"}),
         "hypotheses": results.hypotheses,
         "values": len(results.values),

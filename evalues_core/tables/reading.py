@@ -1,9 +1,9 @@
 """The one entry point for reading a table."""
 
 import hashlib
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from evalues_core.tables import names
@@ -30,8 +30,8 @@ def read_table(
     """
     name = name or ("Pasted text" if isinstance(source, bytes) else Path(source).name)
     source = settled(source)
-    with unpacked(source) as stream, ThreadPoolExecutor(1) as pool:
-        digest = pool.submit(_digest, source)
+    digest = _digest_on_demand(source)
+    with unpacked(source) as stream:
         magic = peek(stream, 5)
         if magic[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
             table = read_workbook(stream, sheet)
@@ -41,9 +41,22 @@ def read_table(
             table = read_parquet(stream)
         else:
             table = read_text(stream, partial(names.needed, only_for) if only_for else list)
-    return replace(table, name=name, digest=digest.result())
+    return replace(table, name=name, find_digest=digest)
 
 
-def _digest(source: Path | bytes) -> str:
-    with open_source(source) as saved:
-        return hashlib.file_digest(saved, "sha256").hexdigest()
+def _digest_on_demand(source: Path | bytes) -> Callable[[], str]:
+    """Hashing takes a third as long as reading, and most callers never ask."""
+
+    def stamp() -> object:
+        return None if isinstance(source, bytes) else source.stat().st_mtime_ns
+
+    when_read = stamp()
+
+    @cache
+    def digest() -> str:
+        if stamp() != when_read:
+            raise ValueError("The file has changed since it was read. Read it again.")
+        with open_source(source) as saved:
+            return hashlib.file_digest(saved, "sha256").hexdigest()
+
+    return digest

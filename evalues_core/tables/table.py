@@ -1,6 +1,6 @@
 """A table as it was read, and how it is put together from blocks of cells."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -20,18 +20,23 @@ class Table:
     """A file's cells, before any decision about what they mean.
 
     `frame` has unique text column names and a RangeIndex. Columns of numbers are numeric; the
-    rest are text as typed. `digest` is the SHA-256 of the file. `notes` say what was skipped or
-    assumed. `lines` holds each row's number in the file, if that is not simply its position.
+    rest are text as typed. `notes` say what was skipped or assumed. `lines` holds each row's
+    number in the file, if that is not simply its position.
     """
 
     frame: pd.DataFrame = field(repr=False)
     name: str = ""
-    digest: str = ""
+    find_digest: Callable[[], str] = field(default=str, repr=False)
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     notes: tuple[str, ...] = ()
     has_header: bool = True
     lines: Sequence[int] | np.ndarray | None = field(default=None, repr=False)
+
+    @property
+    def digest(self) -> str:
+        """The SHA-256 of the file."""
+        return self.find_digest()
 
     def row_name(self, position: int) -> str:
         """A row of `frame` as an editor or a spreadsheet numbers it, such as 'row 17'."""

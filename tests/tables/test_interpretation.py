@@ -1,3 +1,4 @@
+import os
 import pickle
 from typing import get_args
 
@@ -189,3 +190,12 @@ def test_a_zero_among_rounded_p_values_is_not_certainty():
     assert rounded.values.tolist() == [0.0005, 0.012, 0.734]
     assert "is read as 0.0005" in " ".join(rounded.notes)
     assert interpret(read_table(b"p\n0\n1e-200\n0.734\n")).values[0] == 0
+
+
+def test_the_digest_is_of_the_file_that_was_read(tmp_path):
+    (path := tmp_path / "p.txt").write_text("0.1\n0.7\n")
+    found = read_table(path)
+    path.write_text("0.2\n0.7\n")
+    os.utime(path, ns=(0, 0))
+    with pytest.raises(ValueError, match="has changed"):
+        found.find_digest()
