@@ -21,7 +21,6 @@ DEPENDENCES: dict[Dependence, str] = {
 }
 SHAPES: dict[Shape, str] = {"few-strong": "Few and strong", "many-weak": "Many and weak"}
 GOALS: dict[Goal, str] = {"total": "The total", "small": "Small sets"}
-MEASURES: dict[Goal, str] = {"total": "bound", "small": "top_bound"}  # In a study's records.
 
 
 @dataclass(frozen=True)

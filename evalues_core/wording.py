@@ -6,6 +6,7 @@ from decimal import ROUND_DOWN, Context
 from evalues_core.calibration import e_to_p
 from evalues_core.comparison import Comparison
 from evalues_core.methods import Method
+from evalues_core.methods.base import POSITIVE
 from evalues_core.view import View
 
 CAUTION = (
@@ -28,7 +29,8 @@ def guarantee(method: Method, alpha: float) -> str:
 
 
 def short_label(method: Method) -> str:
-    return f"{method.label} ({'any dependence' if method.any_dependence else 'independence'})"
+    assumption = "independent or positive" if method.assumption == POSITIVE else method.assumption
+    return f"{method.label} ({assumption})"
 
 
 def at_least(weight: float) -> str:

@@ -15,15 +15,19 @@ from ui.workspace import DATA, RECIPE, VIEW
 _SIDES = {"two-sided": "Two-sided", "greater": "Large values", "less": "Small values"}
 
 
-def _choose(option: str, value: Any) -> None:
+def _choose(option: str, column: str | None, value: Any) -> None:
     # What was said about one column must not carry over to another.
-    forgotten = dict.fromkeys(("kind", "df", "side")) if option == "column" else {}
-    RECIPE.update(choices=dict(RECIPE.value.choices) | forgotten | {option: value})
+    about = dict.fromkeys(("kind", "df", "side")) if option == "column" else {"column": column}
+    RECIPE.update(choices=dict(RECIPE.value.choices) | about | {option: value})
 
 
 def _choice(option: str, table: Table, choices: Choices, place: str) -> None:
     """The widget for one choice. An open question repeats it beside the message."""
-    value, change, key = getattr(choices, option), partial(_choose, option), f"{place}-{option}"
+    value, change, key = (
+        getattr(choices, option),
+        partial(_choose, option, choices.column),
+        f"{place}-{option}",
+    )
     menus = {
         "column": ("Column", list(table.frame)),
         "kind": ("It holds", {name: kind.label for name, kind in KINDS.items()}),

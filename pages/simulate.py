@@ -23,7 +23,7 @@ def _apply(name: str | None) -> None:
         SIMULATION.set(PRESETS[name].simulation)
         VIEW.set(
             PRESETS[name].view.changed(
-                **VIEW.value.model_dump(include={"palette", "title", "notes"})
+                **VIEW.value.model_dump(include={"alpha", "palette", "title", "notes"})
             )
         )
 

@@ -19,10 +19,17 @@ def _styles() -> str:
 
 @cache
 def _loader() -> str:
-    """Comes before any waiting, so that the browser reads Plotly while the server gets ready."""
+    """Comes before any waiting, so that the browser reads Plotly while the server gets ready.
+
+    Escape would close a menu before its text box has been sent, so it leaves the box first.
+    """
     return f"""<script>
         window.evaluesScript ??= document.head.appendChild(
             Object.assign(document.createElement("script"), {{src: "{server.script_address()}"}}));
+        window.evaluesEscape ??= (event) =>
+            event.key === "Escape" && event.target.matches("textarea, [data-testid=stTextInput] *")
+            && event.target.blur();
+        addEventListener("keydown", window.evaluesEscape, true);
     </script>"""
 
 
@@ -37,7 +44,7 @@ def start_page(title: str) -> None:
     st.html(_styles())
     with st.container(key="loader"):
         st.html(_loader(), unsafe_allow_javascript=True)
-    with st.container():
+    with st.empty():
         if not server.warm.is_set():
             with st.spinner("Compiling the methods for this computer. Later starts are quicker."):
                 server.warm.wait()

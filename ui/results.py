@@ -156,7 +156,8 @@ def show_results(page: str, analysis: Analysis, used: list[str | None]) -> None:
     heading(page, analysis, sentence, f"{terms} {_account(analysis)}")
     show_matrices(analysis.comparison, workspace.key(), VIEW)
     text.note(wording.CAUTION)
-    st.page_link(st.Page(lambda: None, url_path="sets"), label="Choose a set from this table →")
+    if st.button("Choose a set from this table →", on_click=workspace.stay):
+        st.switch_page(st.Page(lambda: None, url_path="sets"))
     folded("Preview of the table", lambda: preview(workspace.table(), used))
     folded("Histogram of the p-values", partial(_histogram, analysis))
     folded("Each hypothesis: adjusted values, BH, BY and e-BH", partial(_hypotheses, analysis))

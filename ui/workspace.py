@@ -99,6 +99,7 @@ def switch(name: str) -> None:
     _shelf()[previous] = RECIPE.value, VIEW.value
     st.session_state[f"latest-{page_of(previous)}"] = previous
     st.session_state.pop("upload-problem", None)
+    stay()
     recipe, view = _shelf().get(name) or (_first_recipe(name), unfocused(VIEW.value))
     SOURCE.set(Source(name=name))
     RECIPE.set(recipe)
@@ -174,6 +175,15 @@ def enter(page: str) -> None:
         links.refuse("This link is damaged: it does not name an example that this page can show.")
     if misplaced:
         switch(st.session_state.get(f"latest-{page}", _FIRST_EXAMPLE[page]))
+        if name in UPLOADS and is_example():
+            st.session_state["set-aside"] = name
+    elif page not in _FIRST_EXAMPLE and "set-aside" in st.session_state:
+        switch(st.session_state["set-aside"])
+
+
+def stay() -> None:
+    """Merely passing an example does not take Sets away from an upload. This makes it stay."""
+    st.session_state.pop("set-aside", None)
 
 
 def read(page: str, file: DataFile, sheet: str | None) -> Table:

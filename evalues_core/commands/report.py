@@ -25,11 +25,13 @@ def report(output: Path, title: str, notes: str, **options: Any) -> None:
     from evalues_core.analysis import Recipe
     from evalues_core.analysis.rules import NamedSet, Top
     from evalues_core.report import code, html, subjects
-    from evalues_core.view import View
+    from evalues_core.view import MAX_LEVEL, MIN_LEVEL, View
 
     file, gmt = options["file"], options["sets"]
     if output.resolve() in (file.resolve(), gmt and gmt.resolve()):
         raise ValueError("--output names an input file, which would be lost. Give another name.")
+    if not MIN_LEVEL <= options["alpha"] <= MAX_LEVEL:
+        raise ValueError(f"For a report, --alpha must be between {MIN_LEVEL:g} and {MAX_LEVEL:g}.")
     view = View(alpha=options["alpha"], title=title, notes=notes)
     with progress_bar("Reading"):
         request = load(**options)

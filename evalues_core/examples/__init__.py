@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from evalues_core.examples import simulated
 from evalues_core.permutation import Design
-from evalues_core.tables import Choices, Table, read_gmt, read_table
+from evalues_core.tables import Choices, Table, read_table
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,6 @@ class Example:
     def read(self) -> Table:
         """The table, by way of the same reader as any upload."""
         return read_table(self.data(), name=self.file_name)
-
-    def read_sets(self) -> dict[str, list[str]]:
-        """The gene sets that go with the table, if any."""
-        return read_gmt(self.gmt()) if self.gmt else {}
 
 
 EXAMPLES: dict[str, Example] = {

@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -75,6 +77,23 @@ def is_saved(file: DataFile) -> bool:
     return file.name.lower().endswith(SUFFIX) or file.data.startswith(_MANIFEST.encode(), 30)
 
 
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    try:
+        yield
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        OverflowError,
+    ) as error:
+        raise ValueError(
+            f"This file is cut off, damaged, or not a {_WHAT}. Ask for it to be sent again."
+        ) from error
+
+
 def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     if name not in archive.namelist():
         raise ValueError(f"This is not a {_WHAT}: it has no “{name}” inside.")
@@ -82,8 +101,8 @@ def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     if entry.file_size > limit:
         raise ValueError(f"This {_WHAT}’s “{name}” is over the limit of {limit // 2**20} MB.")
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile
-    with archive.open(entry) as member:
+        raise ValueError(f"This {_WHAT} was packed again in a way that cannot be read.")
+    with _damage_explained(), archive.open(entry) as member:
         return member.read(entry.file_size + 1)
 
 
@@ -97,24 +116,14 @@ def _file(archive: zipfile.ZipFile, part: str, member: _Member) -> DataFile:
 def load(source: bytes | str | Path) -> Saved:
     """Open a saved analysis, or raise a ValueError that says what is wrong with it."""
     data = source if isinstance(source, bytes) else Path(source).read_bytes()
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            stored = json.loads(_read(archive, _MANIFEST, _MAX_MANIFEST))
-            if not isinstance(stored, dict) or stored.get("format") != _FORMAT:
-                raise ValueError(f"This is not a {_WHAT}: another program wrote it.")
-            check_version(stored.get("version"), VERSION, _WHAT)
-            manifest = restored(_Manifest, stored, _WHAT)
-            gmt = _file(archive, "gene_sets", manifest.gene_sets) if manifest.gene_sets else None
-            return Saved(_file(archive, "data", manifest.data), manifest.recipe, manifest.view, gmt)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        json.JSONDecodeError,
-        UnicodeError,
-        OverflowError,
-    ) as error:
-        raise ValueError(
-            f"This file is cut off, damaged, or not a {_WHAT}. Ask for it to be sent again."
-        ) from error
+    with _damage_explained():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    text = _read(archive, _MANIFEST, _MAX_MANIFEST)
+    with _damage_explained():
+        stored = json.loads(text)
+    if not isinstance(stored, dict) or stored.get("format") != _FORMAT:
+        raise ValueError(f"This is not a {_WHAT}: another program wrote it.")
+    check_version(stored.get("version"), VERSION, _WHAT)
+    manifest = restored(_Manifest, stored, _WHAT)
+    gmt = _file(archive, "gene_sets", manifest.gene_sets) if manifest.gene_sets else None
+    return Saved(_file(archive, "data", manifest.data), manifest.recipe, manifest.view, gmt)

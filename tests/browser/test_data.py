@@ -49,6 +49,12 @@ def test_an_upload_survives_a_bad_file_an_example_and_a_change_of_page(visit):
         expect(page.get_by_role("slider", name="Level α")).to_have_attribute("aria-valuetext", "5%")
     press(page, "Your table")
     expect(finding(page)).to_have_text(own)
+    go(page, "Raw samples")
+    go(page, "Sets")
+    expect(page.locator(".ev-terms").first).to_contain_text("genes.csv")
+    go(page, "Raw samples")
+    press(page, "Choose a set from this table →")
+    expect(chart(page, "volcano")).to_contain_text("difference")
 
 
 def test_a_filtered_list_gets_a_question_and_no_bound(visit):

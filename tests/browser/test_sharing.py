@@ -96,10 +96,11 @@ def test_save_and_reopen_and_the_report_offline(visit, browser, tmp_path):
         expect(reader.get_by_role("cell", name=HOSTILE[0], exact=True)).to_be_visible()
         reader.mouse.move(*point(reader, 10, 30))
         expect(tip(reader)).to_contain_text("are true discoveries: highly significant (p = ")
-        before = ranges(reader)
         drag(reader, point(reader, 10, 30), point(reader, 50, 70))
+        reader.wait_for_function(
+            "document.querySelector('.ev-chart').firstChild._fullLayout.xaxis5.range[1] < 52"
+        )
         assert len(set(ranges(reader))) == 2
-        assert ranges(reader) != before
         chart(reader, "gene-sets")
         assert not faults
 
@@ -124,3 +125,13 @@ def test_version_1_links_show_what_they_showed(visit):
         page = visit(path)
         expect(finding(page)).to_have_text(sentence)
         page.close()
+
+
+def test_escape_keeps_the_notes(visit):
+    page = visit()
+    press(page, "Share")
+    page.get_by_label("Your notes").fill("Half a thought")
+    page.keyboard.press("Escape")
+    settle(page)
+    press(page, "Share")
+    expect(page.get_by_label("Your notes")).to_have_value("Half a thought")

@@ -139,6 +139,7 @@ def test_a_saved_analysis_comes_back_whole():
     ("archive", "message"),
     [
         (ARCHIVE[:-40], "cut off"),
+        (ARCHIVE[:-3] + b"\x01" + ARCHIVE[-2:], "damaged"),
         (b"p\n0.1\n", "not a saved analysis"),
         (edited_archive(**{"analysis.json": None}), "not a saved analysis"),
         (edited_archive(**{"analysis.json": "[" * 10**5}), "damaged"),

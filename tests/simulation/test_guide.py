@@ -22,7 +22,10 @@ def test_the_advice_is_valid_and_certifies_most(dependence, shape, goal, scale):
     advised, results = guide.advise(dependence, shape, goal, scale).method, small_run(shape, scale)
     for point in range(1 if dependence == "none" else 3):
         valid = {o.method: o for o in results.outcomes(point) if guide.allows(dependence, o.method)}
-        means = {method: outcome.mean(guide.MEASURES[goal]) for method, outcome in valid.items()}
+        means = {
+            method: outcome.mean({"total": "bound", "small": "top_bound"}[goal])
+            for method, outcome in valid.items()
+        }
         assert valid[advised].holds
         assert means[advised] >= 0.97 * max(means.values())  # U₃ and U₄ nearly tie on the total.
 

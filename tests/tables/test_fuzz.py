@@ -90,5 +90,7 @@ def test_what_pandas_writes_is_read_back(rows, separator, decimal, index):
     frame = pd.DataFrame([(f"g{name}g", p) for name, p in rows], columns=["gene", "pvalue"])
     data = frame.to_csv(sep=separator, decimal=decimal, index=index).encode()
     results = interpret(read_table(data), Choices(total=len(rows)))
-    assert results.values.tolist() == frame["pvalue"].tolist()
+    assert results.column("pvalue").tolist() == frame["pvalue"].tolist()
+    positive = frame["pvalue"].to_numpy() > 0  # A zero may be taken as rounded.
+    assert results.values[positive].tolist() == frame["pvalue"][positive].tolist()
     assert results.ids.tolist() == frame["gene"].tolist()

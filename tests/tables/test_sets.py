@@ -57,5 +57,5 @@ def test_pasted_ids_may_hold_spaces():
 def test_the_simulated_sets_are_its_pathways():
     example = EXAMPLES["simulated"]
     results = interpret(example.read())
-    rows = match_sets(results, example.read_sets()).positions["Hypoxia"]
+    rows = match_sets(results, read_gmt(example.gmt())).positions["Hypoxia"]
     assert rows.tolist() == results.ids.index[results.column("pathway") == "Hypoxia"].tolist()
