@@ -28,6 +28,7 @@ def _question(label: str, field: str, options: dict, hint: str) -> None:
         list(options),
         format_func=options.__getitem__,
         required=True,
+        wrap=True,
         help=hint,
         **ANSWERS.bind(field),
     )

@@ -142,10 +142,9 @@ def _hypotheses(analysis: Analysis) -> None:
         "and e-BH give a different guarantee: the expected share of false discoveries in their own "
         "whole list, which does not carry over to any subset of it."
     )
-    numbers = st.column_config.NumberColumn(format="%.3g")
-    st.dataframe(
-        frame, hide_index=True, column_config=dict.fromkeys(frame.select_dtypes(float), numbers)
-    )
+    # As text, because the grid takes a number above 2⁵³ for a broken integer.
+    numbers = frame.select_dtypes(float).map("{:.3g}".format)
+    st.dataframe(frame.assign(**numbers), hide_index=True)
     share.download_table(
         "All of them as CSV", "hypotheses", partial(exports.hypotheses, analysis, view)
     )
