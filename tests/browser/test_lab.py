@@ -17,7 +17,7 @@ def address(**settings):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    page.get_by_test_id("stMain").get_by_role("button", name=name, exact=True).click()
 
 
 def runs_done(page):
