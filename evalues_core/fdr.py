@@ -28,8 +28,9 @@ class Procedure:
         return int(np.count_nonzero(adjusted < precision.threshold(alpha, "p")))
 
 
+BH = Procedure("BH", "p", POSITIVE, "bh")
 PROCEDURES = (
-    Procedure("BH", "p", POSITIVE, "bh"),
+    BH,
     Procedure("BY", "p", ANY, "by"),
     Procedure("e-BH", "e", ANY, "bh"),
 )

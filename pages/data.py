@@ -78,7 +78,7 @@ def show() -> None:
     choices = remember("suggested", workspace.key(), lambda: suggest(table, RECIPE.value.choices))
     with st.sidebar:
         _reading_controls(table, choices)
-        results.folded("Which method? Decide first", partial(_advice, choices))
+        controls.folded("Which method? Decide first", partial(_advice, choices))
         controls.view_controls(VIEW)
         with st.expander("From p-values to e-values"):
             names = {name: words.removeprefix("the ") for name, words in CALIBRATOR_WORDS.items()}

@@ -17,6 +17,13 @@ LEVELS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2)
 DEPENDENCE = {"equal": "Every pair", "block": "Within blocks", "ar1": "Neighbours, AR(1)"}
 
 
+def folded(label: str, contents: Callable[[], None]) -> None:
+    """A folded section whose contents are only built while it is open."""
+    if (section := st.expander(label, key=label, on_change="rerun")).open:
+        with section:
+            contents()
+
+
 def select(
     label: str,
     options: Iterable[Any],
@@ -64,9 +71,7 @@ def method_control(store: Stored[Any]) -> None:
         wrap=True,
         **controlled(f"{store.name}-methods", list(chosen), choose),
     )
-    if (folded := st.expander("Mix U-statistics", key="mix", on_change="rerun")).open:
-        with folded:
-            _mixture_control(lambda name: choose([*chosen, name]))
+    folded("Mix U-statistics", lambda: _mixture_control(lambda name: choose([*chosen, name])))
 
 
 def _mixture_control(add: Callable[[str], None]) -> None:
@@ -130,10 +135,7 @@ def simulation_controls(
     right.number_input("Signals", 0, max_size, step=10, **store.bind("signals"))
     st.slider("Mean of the signals", -mean, mean, step=0.1, format="%.1f", **store.bind("mean"))
     st.slider("Correlation", 0.0, model.MAX_CORRELATION, step=0.01, **store.bind("correlation"))
-    folded = st.expander("More of the simulation", key="more", on_change="rerun")
-    if folded.open:
-        with folded:
-            _expert_controls(store, runs)
+    folded("More of the simulation", lambda: _expert_controls(store, runs))
 
 
 def _expert_controls(store: Stored[Simulation], runs: bool) -> None:

@@ -1,6 +1,5 @@
 """What the pages about a table share: the finding, the Share menu, and the folded details."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -97,12 +96,6 @@ def _account(analysis: Analysis) -> str:
     return " ".join([f"{what}.", analysis.conversion(VIEW.value.chosen), *results.notes])
 
 
-def folded(label: str, contents: Callable[[], None]) -> None:
-    if (section := st.expander(label, key=label, on_change="rerun")).open:
-        with section:
-            contents()
-
-
 def preview(table: Table, used: list[str | None]) -> None:
     """The first rows, with the columns in use marked."""
     marked = [name for name in table.frame if name in used]
@@ -157,7 +150,9 @@ def show_results(page: str, analysis: Analysis, used: list[str | None]) -> None:
     text.note(wording.CAUTION)
     if st.button("Choose a set from this table →", on_click=workspace.stay):
         st.switch_page(st.Page(lambda: None, url_path="sets"))
-    folded("Preview of the table", lambda: preview(workspace.table(), used))
-    folded("Histogram of the p-values", partial(_histogram, analysis))
-    folded("Each hypothesis: adjusted values, BH, BY and e-BH", partial(_hypotheses, analysis))
+    controls.folded("Preview of the table", lambda: preview(workspace.table(), used))
+    controls.folded("Histogram of the p-values", partial(_histogram, analysis))
+    controls.folded(
+        "Each hypothesis: adjusted values, BH, BY and e-BH", partial(_hypotheses, analysis)
+    )
     workspace.credit()

@@ -9,7 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from evalues_core.analysis import DataFile, Recipe
 from evalues_core.settings import explain
 from evalues_core.sharing import saved
-from evalues_core.tables import Question, Table, interpret, read_gmt
+from evalues_core.tables import Question, Table, interpret
 from evalues_core.tables.recognition import value_columns
 from evalues_core.tables.wording import quoted
 from ui import text, workspace
@@ -72,7 +72,7 @@ def _open_saved(file: DataFile) -> None:
     page = SAMPLES if opened.recipe.design else DATA
     table = workspace.read(page, opened.file, opened.recipe.choices.sheet)
     if opened.gmt is not None:
-        read_gmt(opened.gmt.data)
+        workspace.gene_sets(opened.gmt)
     recipe = _as_it_was_entered(table, opened.recipe) if page == DATA else opened.recipe
     files = Files(opened.file, opened.gmt, table.sheets, on_disk=False)
     workspace.adopt(page, files, recipe, opened.view)

@@ -4,8 +4,6 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -32,10 +30,6 @@ class DataFile:
 
     name: str
     data: bytes = field(repr=False)
-
-    @classmethod
-    def read(cls, path: str | Path) -> Self:
-        return cls(Path(path).name, Path(path).read_bytes())
 
     @cached_property
     def digest(self) -> str:

@@ -5,13 +5,12 @@ Each product is held in three rows: a mantissa, the logarithm of its multiplier,
 """
 
 import math
-from bisect import bisect_left
-from operator import neg
 
 import numpy as np
 
 from evalues_core.jit import kernel, step
 from evalues_core.methods.base import INDEPENDENCE, Closure, Method, Windows
+from evalues_core.methods.sums import count_above
 from evalues_core.methods.u_statistics import REFERENCE
 from evalues_core.types import Floats, Ints
 
@@ -97,20 +96,16 @@ def _cells(losses: Floats, e: Floats, starts: Ints, stops: Ints) -> Floats:
     return values
 
 
-def _winners(e: Floats) -> int:
-    return bisect_left(e, -1.0, key=neg)
-
-
 class BettingClosure(Closure):
     def __init__(self, values: Floats) -> None:
         super().__init__(values)
         self._losses = np.array([np.ones(_BETS), np.zeros(_BETS), np.ones(_BETS)])
-        _bet_on_all(self._losses, values[_winners(values) :])
+        _bet_on_all(self._losses, values[count_above(values, 1.0) :])
 
     def _steps_of(self, e: Floats, threshold: float) -> Ints:
         if self._losses[2].mean() > threshold:  # Only at threshold 1, when no value is below it.
             return np.arange(1, len(e) + 1)
-        steps = np.empty(_winners(e), np.int64)
+        steps = np.empty(count_above(e, 1.0), np.int64)
         return steps[: _walk(self._losses.copy(), e, threshold, steps)]
 
     def steps(self, threshold: float) -> Ints:

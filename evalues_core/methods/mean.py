@@ -4,16 +4,14 @@ At threshold t the weakest padding is every value below t. So a window is reject
 over t is more than the shortfall of all those values.
 """
 
-from bisect import bisect_left
 from dataclasses import replace
 from functools import cached_property
-from operator import neg
 
 import numpy as np
 
 from evalues_core.jit import kernel
 from evalues_core.methods.base import ANY, Closure, Method, Windows
-from evalues_core.methods.sums import add_exactly, weakest_sums
+from evalues_core.methods.sums import add_exactly, count_above, weakest_sums
 from evalues_core.types import Floats, Ints
 
 
@@ -62,10 +60,6 @@ def _cells(e: Floats, starts: Ints, stops: Ints, room: Ints, pad: Floats, sums: 
     return means
 
 
-def _above(e: Floats, threshold: float) -> int:
-    return bisect_left(e, -threshold, key=neg)
-
-
 class MeanClosure(Closure):
     def __init__(self, values: Floats) -> None:
         super().__init__(values)
@@ -73,9 +67,9 @@ class MeanClosure(Closure):
 
     def _steps_of(self, e: Floats, threshold: float) -> Ints:
         if threshold not in self._shortfalls:
-            below = self.values[_above(self.values, threshold) :]
+            below = self.values[count_above(self.values, threshold) :]
             self._shortfalls[threshold] = max(0.0, len(below) * threshold - below.sum())
-        steps = np.empty(_above(e, threshold), np.int64)
+        steps = np.empty(count_above(e, threshold), np.int64)
         return steps[: _walk(e, self._shortfalls[threshold], threshold, steps)]
 
     def steps(self, threshold: float) -> Ints:

@@ -1,11 +1,18 @@
-"""Sums that several methods need to full precision."""
+"""Sums and counts that several methods need."""
 
 import math
+from bisect import bisect_left
+from operator import neg
 
 import numpy as np
 
 from evalues_core.jit import kernel, step
 from evalues_core.types import Floats
+
+
+def count_above(e: Floats, threshold: float) -> int:
+    """How many of these descending values are above the threshold."""
+    return bisect_left(e, -threshold, key=neg)
 
 
 @step

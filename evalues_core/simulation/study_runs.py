@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalues_core.evidence import Evidence
+from evalues_core.fdr import BH
 from evalues_core.methods import Method
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study import SHORT_LIST, Study
@@ -38,9 +39,7 @@ def covers(steps: Ints, arrivals: Ints) -> bool:
 
 
 def _bh_then_pick(evidence: Evidence, alpha: float, members: Ints) -> tuple[Ints, Ints]:
-    from scipy.stats import false_discovery_control  # Slow to import, and rarely needed.
-
-    count = np.count_nonzero(false_discovery_control(evidence.sorted("p")) <= alpha)
+    count = BH.rejections(evidence, alpha)
     ranking = evidence.ranking("p")
     return ranking.order[:count], members[ranking.ranks[members] < count]
 
