@@ -13,8 +13,8 @@ import numpy as np
 
 from benchmarks.timing import SHAPES, best, draw
 from evalues_core import closed_test, get_method
-from evalues_core.methods import TALK
-from evalues_core.types import Floats
+from evalues_core.inference.methods import TALK
+from evalues_core.support.types import Floats
 
 LEVELS = (0.05, 0.01, 0.005, 0.001)
 GOALS = {"u2": "at least 5", "grid-harmonic": "at least 0.5 at 20,000 and 0.2 at 100,000"}

@@ -16,8 +16,8 @@ import pyarrow.compute as pc
 from pyarrow import csv
 from scipy import special
 
-from evalues_core.evidence import Evidence
-from evalues_core.methods import TALK
+from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.methods import TALK
 from evalues_core.tables import interpret, match_sets, read_gmt, read_table
 
 GENES, SETS, VARIANTS = 22_000, 5000, 10_000_000

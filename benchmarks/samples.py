@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evalues_core.permutation import Design, permutation_test
-from evalues_core.types import Floats
+from evalues_core.support.types import Floats
 
 FEATURES, SAMPLES, RELABELLINGS = 20_000, 100, 10_000
 BATCH = 500

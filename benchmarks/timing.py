@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from evalues_core import likelihood_ratio
-from evalues_core.types import Floats
+from evalues_core.support.types import Floats
 
 # Share of signals, their mean, and the correlation of every pair.
 SHAPES = {

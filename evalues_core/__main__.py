@@ -1,3 +1,3 @@
-from evalues_core.cli import main
+from evalues_core.commands.main import main
 
 main(prog_name="evalues")

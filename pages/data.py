@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from evalues_core.calibration import CALIBRATOR_WORDS
+from evalues_core.inference.calibration import CALIBRATOR_WORDS
+from evalues_core.support.types import MAX_HYPOTHESES
 from evalues_core.tables import KINDS, Choices, Question, Table, suggest
-from evalues_core.types import MAX_HYPOTHESES
 from ui import controls, guide, results, text, uploads, workspace
 from ui.state import controlled, remember
 from ui.workspace import DATA, RECIPE, VIEW

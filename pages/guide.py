@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from evalues_core import guide, wording
+from evalues_core import guide
+from evalues_core.figures import wording
 from evalues_core.figures.lab import winners
-from evalues_core.methods import METHODS
+from evalues_core.inference.methods import METHODS
 from evalues_core.simulation.study_presets import guide_preset
 from ui import links, text
 from ui.chart import chart

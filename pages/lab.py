@@ -17,7 +17,7 @@ from evalues_core.simulation.study import (
     Swept,
 )
 from evalues_core.simulation.study_presets import STUDIES
-from evalues_core.simulation.study_results import Results
+from evalues_core.simulation.study_results import StudyResults
 from evalues_core.simulation.study_runs import Records, run_for
 from ui import controls, links, text
 from ui.chart import chart
@@ -61,10 +61,10 @@ class _Work:
     def is_running(self, study: LabStudy) -> bool:
         return self.done < study.repeats and not self.stopped
 
-    def advance(self, study: LabStudy) -> Results:
+    def advance(self, study: LabStudy) -> StudyResults:
         if self.is_running(study):
             self.parts.append(run_for(study, self.done, SLICE if self.parts else FIRST_SLICE))
-        return Results(study, Results.of(study, self.parts).records[: study.repeats])
+        return StudyResults(study, StudyResults.of(study, self.parts).records[: study.repeats])
 
     def stop(self, stopped: bool) -> None:
         self.stopped = stopped
@@ -145,7 +145,7 @@ def _pair(**charts: figures.Figure) -> None:
             chart(figure, name.replace("_", "-"))
 
 
-def _pictures(results: Results) -> None:
+def _pictures(results: StudyResults) -> None:
     if results.study.pathway:
         _pair(
             false_discovery_rate=figures.false_discovery_rates(results),
@@ -172,7 +172,7 @@ def _pictures(results: Results) -> None:
     text.note("\n".join(map(words.sentence, results.outcomes())))
 
 
-def _csv(results: Results) -> bytes:
+def _csv(results: StudyResults) -> bytes:
     import pandas as pd
 
     from evalues_core.tables import to_csv
@@ -180,7 +180,7 @@ def _csv(results: Results) -> bytes:
     return to_csv(pd.DataFrame(results.rows()))
 
 
-def _downloads(results: Results) -> None:
+def _downloads(results: StudyResults) -> None:
     settings = results.study.model_dump_json(indent=2)
     st.download_button("Results (CSV)", lambda: _csv(results), "study.csv", on_click="ignore")
     st.download_button("Settings (JSON)", settings, "study.json", on_click="ignore")

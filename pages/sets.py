@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from evalues_core import wording
 from evalues_core.analysis import Analysis
 from evalues_core.analysis.recipe import Way
 from evalues_core.analysis.rules import MAX_CORNERS, NamedSet, Rule
+from evalues_core.figures import wording
 from evalues_core.figures.data import set_bars, volcano_plot
 from evalues_core.report import subjects
-from evalues_core.types import Ints
+from evalues_core.support.types import Ints
 from ui import controls, many_sets, picker, results, text, uploads, work, workspace
 from ui.chart import Event, chart
 from ui.picker import pick

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from evalues_core import wording
-from evalues_core.comparison import Comparison
+from evalues_core.figures import wording
+from evalues_core.figures.talk import PICTURES, Picture
+from evalues_core.figures.view import View
+from evalues_core.inference.comparison import Comparison
 from evalues_core.simulation.model import Simulation
-from evalues_core.simulation.presets import PRESETS, Preset
 from evalues_core.simulation.study import assumption_holds
-from evalues_core.view import View
 from ui import controls, links, text
 from ui.matrices import show_matrices
 from ui.state import Stored, controlled, remember
@@ -20,15 +20,15 @@ VIEW = Stored("simulation-view", View())
 
 def _apply(name: str | None) -> None:
     if name is not None:
-        SIMULATION.set(PRESETS[name].simulation)
+        SIMULATION.set(PICTURES[name].simulation)
         VIEW.set(
-            PRESETS[name].view.changed(
+            PICTURES[name].view.changed(
                 **VIEW.value.model_dump(include={"alpha", "palette", "title", "notes"})
             )
         )
 
 
-def _is_shown(preset: Preset) -> bool:
+def _is_shown(preset: Picture) -> bool:
     view = VIEW.value
     same_view = (view.methods, view.same_scale) == (preset.view.methods, preset.view.same_scale)
     return same_view and preset.simulation == SIMULATION.value
@@ -57,10 +57,10 @@ def show() -> None:
     with st.container(horizontal=True, wrap=False):
         text.finding(sentence, f"{terms} {simulation.describe()}")
         links.share_button(lambda: _share(comparison))
-    current = next((name for name, preset in PRESETS.items() if _is_shown(preset)), None)
+    current = next((name for name, preset in PICTURES.items() if _is_shown(preset)), None)
     st.pills(
         "Pictures from Vovk’s talk",
-        list(PRESETS),
+        list(PICTURES),
         label_visibility="collapsed",
         **controlled("preset", current, lambda name: _apply(name or current)),
     )

@@ -7,8 +7,8 @@ from itertools import combinations
 
 from scipy import stats
 
-from evalues_core.methods import get_method
-from evalues_core.methods.u_statistics import parse_weights
+from evalues_core.inference.methods import get_method
+from evalues_core.inference.methods.u_statistics import parse_weights
 
 
 def exact(value):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from evalues_core.figures.view import View
 from evalues_core.sharing import saved
-from evalues_core.view import View
 from tests.samples import RECIPE, analysed
 
 ROOT = Path(__file__).parents[1]

@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from evalues_core.methods import METHODS, get_method
-from evalues_core.methods.u_statistics import MAX_ORDER, mixture
+from evalues_core.figures.view import View
+from evalues_core.inference.methods import METHODS, get_method
+from evalues_core.inference.methods.u_statistics import MAX_ORDER, mixture
 from evalues_core.simulation import model
 from evalues_core.simulation.model import Simulation
-from evalues_core.view import View
 from ui import text
 from ui.state import Stored, controlled
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from evalues_core import guide
-from evalues_core.settings import Settings
-from evalues_core.types import Scale
+from evalues_core.support.settings import Settings
+from evalues_core.support.types import Scale
 from ui import text
 from ui.state import Stored
 

@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from evalues_core import wording
 from evalues_core.analysis import Analysis
 from evalues_core.analysis.recipe import Picker, Way
 from evalues_core.analysis.rules import Group, Listed, Rule
+from evalues_core.figures import wording
 from evalues_core.report import exports
-from evalues_core.types import Ints
+from evalues_core.support.types import Ints
 from ui import controls, share, text, uploads, work, workspace
 from ui.picker import match_report, pick
 from ui.state import remember

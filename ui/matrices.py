@@ -6,15 +6,14 @@ from hashlib import sha256
 
 import streamlit as st
 
-from evalues_core import wording
-from evalues_core.comparison import Comparison
 from evalues_core.figures import panels as paint
-from evalues_core.figures import tables
+from evalues_core.figures import tables, wording
 from evalues_core.figures.curves import curves
 from evalues_core.figures.heatmaps import heatmaps
 from evalues_core.figures.hover import hover_cells
-from evalues_core.methods import METHODS, Method, get_method
-from evalues_core.view import View, Window
+from evalues_core.figures.view import View, Viewport
+from evalues_core.inference.comparison import Comparison
+from evalues_core.inference.methods import METHODS, Method, get_method
 from ui import text, work
 from ui.chart import Event, chart
 from ui.state import Stored, controlled, remember
@@ -31,7 +30,7 @@ def heatmap_chart(
     key: Hashable,
     store: Stored[View],
     panels: list[paint.Panel],
-    window: Window,
+    window: Viewport,
 ) -> None:
     """Heatmaps that zoom, hover and select through `store`. `key` identifies the comparison."""
     view, hovered = store.value, f"{name}-hovered"
@@ -86,7 +85,7 @@ def show_matrices(comparison: Comparison, key: Hashable, store: Stored[View]) ->
 
 
 def _navigation(store: Stored[View], size: int) -> None:
-    view, whole = store.value, Window(last_row=size, last_column=size - 1)
+    view, whole = store.value, Viewport(last_row=size, last_column=size - 1)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.number_input(
             "Selected row r",
@@ -110,7 +109,7 @@ def _navigation(store: Stored[View], size: int) -> None:
 
 
 def _curves(
-    comparison: Comparison, methods: list[Method], window: Window, store: Stored[View]
+    comparison: Comparison, methods: list[Method], window: Viewport, store: Stored[View]
 ) -> None:
     st.subheader("How many of the top r are real?", anchor=False)
     with st.container(horizontal=True):
@@ -121,7 +120,9 @@ def _curves(
     st.html(tables.bounds_table(comparison, methods, window, store.value))
 
 
-def _difference(comparison: Comparison, key: Hashable, store: Stored[View], window: Window) -> None:
+def _difference(
+    comparison: Comparison, key: Hashable, store: Stored[View], window: Viewport
+) -> None:
     view = store.value
     names = [method.name for method in view.chosen]
     pair = view.difference or (names[0], names[min(1, len(names) - 1)])

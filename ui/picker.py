@@ -9,8 +9,8 @@ import streamlit as st
 from evalues_core.analysis import Analysis, rules
 from evalues_core.analysis.recipe import Picker, Way
 from evalues_core.analysis.rules import Condition, Rule, Thresholds
+from evalues_core.support.phrases import listed
 from evalues_core.tables import Matches, match_ids, parse_ids
-from evalues_core.tables.wording import listed
 from ui import controls, text
 from ui.state import controlled
 from ui.workspace import RECIPE, VIEW

@@ -4,16 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from evalues_core import wording
 from evalues_core.analysis import Analysis
 from evalues_core.analysis.rules import NamedSet
 from evalues_core.examples import EXAMPLES
+from evalues_core.figures import wording
 from evalues_core.figures.data import histogram
 from evalues_core.report import exports, subjects
 from evalues_core.report.code import SAVED_NAME
 from evalues_core.sharing import saved
+from evalues_core.support.phrases import counted
 from evalues_core.tables import Table
-from evalues_core.tables.wording import counted
 from ui import controls, links, share, text, uploads, work, workspace
 from ui.chart import chart
 from ui.matrices import show_matrices

@@ -78,7 +78,7 @@ def _announce() -> None:
 def _warm_up() -> None:
     """Compile or load what the first picture needs, while the browser is still starting."""
     try:
-        from evalues_core.methods import TALK
+        from evalues_core.inference.methods import TALK
         from evalues_core.simulation.model import Simulation
 
         toy = Simulation().evidence()

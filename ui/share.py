@@ -6,11 +6,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from evalues_core.comparison import Comparison
+from evalues_core.figures.view import MAX_NOTES, MAX_TITLE, View
+from evalues_core.inference.comparison import Comparison
 from evalues_core.report import exports, html
 from evalues_core.report.subjects import Subject
 from evalues_core.tables import to_csv
-from evalues_core.view import MAX_NOTES, MAX_TITLE, View
 from ui.state import Stored
 
 

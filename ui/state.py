@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 from pydantic import BaseModel
 
-from evalues_core.settings import explain
+from evalues_core.support.settings import explain
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")

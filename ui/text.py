@@ -3,7 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
-from evalues_core.settings import explain
+from evalues_core.support.settings import explain
 
 
 def finding(sentence: str, terms: str = "") -> None:

@@ -7,11 +7,11 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from evalues_core.analysis import DataFile, Recipe
-from evalues_core.settings import explain
 from evalues_core.sharing import saved
+from evalues_core.support.phrases import quoted
+from evalues_core.support.settings import explain
 from evalues_core.tables import Question, Table, interpret
 from evalues_core.tables.recognition import value_columns
-from evalues_core.tables.wording import quoted
 from ui import text, workspace
 from ui.workspace import DATA, SAMPLES, VIEW, Files
 

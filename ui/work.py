@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from evalues_core import progress
+from evalues_core.support import progress
 
 _PATIENCE = 0.25
 

@@ -9,11 +9,11 @@ from pydantic import AfterValidator
 
 from evalues_core.analysis import Analysis, DataFile, Recipe
 from evalues_core.examples import EXAMPLES
+from evalues_core.figures.view import View
 from evalues_core.permutation import Design, guess_groups
 from evalues_core.report.code import Sources
-from evalues_core.settings import Settings
+from evalues_core.support.settings import Settings
 from evalues_core.tables import Matches, Table, match_sets, read_gmt
-from evalues_core.view import View
 from ui import links, text, work
 from ui.state import Stored, remember
 

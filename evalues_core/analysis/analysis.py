@@ -8,18 +8,18 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from evalues_core import progress
 from evalues_core.analysis.recipe import Recipe
 from evalues_core.analysis.volcano import Volcano, volcano
-from evalues_core.calibration import CALIBRATOR_WORDS
-from evalues_core.comparison import Comparison
-from evalues_core.evidence import Evidence
-from evalues_core.methods import Method
+from evalues_core.figures.view import View
+from evalues_core.inference.calibration import CALIBRATOR_WORDS
+from evalues_core.inference.comparison import Comparison
+from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.methods import Method
 from evalues_core.permutation import Design, permutation_test
-from evalues_core.tables import Choices, Results, Table, interpret, read_table
-from evalues_core.tables.wording import quoted
-from evalues_core.types import Floats, Ints, Scale
-from evalues_core.view import View
+from evalues_core.support import progress
+from evalues_core.support.phrases import quoted
+from evalues_core.support.types import Floats, Ints, Scale
+from evalues_core.tables import Choices, Table, TableHypotheses, interpret, read_table
 
 MAX_GROUPS = 20_000
 
@@ -39,7 +39,7 @@ class DataFile:
         return read_table(self.data, name=self.name, sheet=sheet)
 
 
-def _tested(samples: Table, design: Design) -> Results:
+def _tested(samples: Table, design: Design) -> TableHypotheses:
     """Raw samples as a results table, which leads with its e-values."""
     tested = permutation_test(samples.frame, design)
     how = "all" if tested.enumerated else f"seed {design.seed} and"
@@ -126,13 +126,11 @@ class Analysis:
             return f"The weights are not used. {error}"
         return None
 
-    def identified_by(self, column: str | None) -> Results:
+    def identified_by(self, column: str | None) -> TableHypotheses:
         """The same results with another ID column."""
         if column == self.results.choices.id_column:
             return self.results
-        return replace(
-            self.results, choices=self.results.choices.model_copy(update={"id_column": column})
-        )
+        return replace(self.results, id_column=column)
 
     def volcano(self, effect: str | None) -> Volcano:
         """Against an effect column or, without one, the row's place in the table."""

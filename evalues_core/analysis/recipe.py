@@ -5,10 +5,10 @@ from typing import Literal
 from pydantic import Field
 
 from evalues_core.analysis.rules import Listed, NamedSet, Outline, Thresholds
+from evalues_core.figures.view import Row
 from evalues_core.permutation import Design
-from evalues_core.settings import Settings
+from evalues_core.support.settings import Settings
 from evalues_core.tables import Choices
-from evalues_core.view import Row
 
 MAX_SETS = 50
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from evalues_core import wording
-from evalues_core.methods import get_method
-from evalues_core.settings import Settings
+from evalues_core.figures import wording
+from evalues_core.figures.view import Level, MethodName, Row
+from evalues_core.inference.methods import get_method
+from evalues_core.support.settings import Settings
+from evalues_core.support.types import Ints
 from evalues_core.tables import match_ids
-from evalues_core.types import Ints
-from evalues_core.view import Level, MethodName, Row
 
 if TYPE_CHECKING:
     from evalues_core.analysis.analysis import Analysis

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalues_core.jit import kernel
-from evalues_core.types import Floats, Mask, Scale
+from evalues_core.support.jit import kernel
+from evalues_core.support.types import Floats, Mask, Scale
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from evalues_core import progress
 from evalues_core.commands.options import Request, load, progress_bar, table_options
+from evalues_core.support import progress
 
 Summary = dict[str, Any]
 
@@ -76,8 +76,8 @@ def _add_bounds(summary: Summary, request: Request, method: str) -> None:
 
 
 def _lines(summary: Summary) -> Iterator[str]:
+    from evalues_core.figures.wording import CAUTION
     from evalues_core.tables import KINDS
-    from evalues_core.wording import CAUTION
 
     top, total, assumptions = summary["top"], summary["hypotheses"], summary["valid_under"]
     method, bound = next(iter(summary["bounds"].items()))

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from evalues_core import progress
+from evalues_core.support import progress
 
 if TYPE_CHECKING:
     from evalues_core.analysis import Analysis
-    from evalues_core.methods import Method
-    from evalues_core.tables import Matches, Results
+    from evalues_core.inference.methods import Method
+    from evalues_core.tables import Matches, TableHypotheses
 
 # Spelled out, because the modules that define them load numerical libraries.
 KINDS = ["p", "neglog10p", "e", "loge", "bf", "z", "t"]
@@ -103,9 +103,9 @@ def load(
     """Read the file and the sets. An open question becomes an error that names its option."""
     from evalues_core import tables
     from evalues_core.analysis import Analysis, Recipe
-    from evalues_core.methods import DEFAULT, TALK, get_method
+    from evalues_core.inference.methods import DEFAULT, TALK, get_method
+    from evalues_core.support.types import MAX_HYPOTHESES
     from evalues_core.tables.source import MAX_UPLOAD
-    from evalues_core.types import MAX_HYPOTHESES
 
     # Mistakes in the options are reported before a large file is read.
     chosen = {method.name: method for method in map(get_method, methods or TALK)}
@@ -134,7 +134,7 @@ def load(
     return Request(analysis, ordered, alpha, top, matches)
 
 
-def _match(results: Results, lists: dict[str, list[str]], id_column: str | None) -> Matches:
+def _match(results: TableHypotheses, lists: dict[str, list[str]], id_column: str | None) -> Matches:
     from evalues_core.tables import Question, match_sets
 
     matches = match_sets(results, lists)

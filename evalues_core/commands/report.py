@@ -24,8 +24,8 @@ def report(output: Path, title: str, notes: str, **options: Any) -> None:
     """Write a report on a results table, as one HTML file that opens offline."""
     from evalues_core.analysis import Recipe
     from evalues_core.analysis.rules import NamedSet, Top
+    from evalues_core.figures.view import MAX_LEVEL, MIN_LEVEL, View
     from evalues_core.report import code, html, subjects
-    from evalues_core.view import MAX_LEVEL, MIN_LEVEL, View
 
     file, gmt = options["file"], options["sets"]
     if output.resolve() in (file.resolve(), gmt and gmt.resolve()):

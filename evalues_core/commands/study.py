@@ -10,7 +10,7 @@ import click
 
 if TYPE_CHECKING:
     from evalues_core.simulation.study import Study
-    from evalues_core.simulation.study_results import Results
+    from evalues_core.simulation.study_results import StudyResults
 
 MAX_SETTINGS = 100_000  # Bytes.
 INTERRUPTED = 130
@@ -69,8 +69,8 @@ def study(
 
 
 def _chosen(preset: str | None, settings: Path | None, seed: int | None, **changes: Any) -> Study:
-    from evalues_core.settings import explain
     from evalues_core.simulation.study_presets import STUDIES
+    from evalues_core.support.settings import explain
 
     if settings is not None and preset is None:
         chosen = _read(settings)
@@ -91,8 +91,8 @@ def _chosen(preset: str | None, settings: Path | None, seed: int | None, **chang
 
 
 def _read(path: Path) -> Study:
-    from evalues_core.settings import explain
     from evalues_core.simulation.study import Study
+    from evalues_core.support.settings import explain
 
     with path.open("rb") as file:
         text = file.read(MAX_SETTINGS + 1)
@@ -104,10 +104,10 @@ def _read(path: Path) -> Study:
         raise ValueError(f"{path} does not hold a study's settings. {explain(error)}") from error
 
 
-def _run(chosen: Study, jobs: int, scheduler: str | None) -> Results:
+def _run(chosen: Study, jobs: int, scheduler: str | None) -> StudyResults:
     from tqdm import tqdm
 
-    from evalues_core.simulation.study_results import Results
+    from evalues_core.simulation.study_results import StudyResults
     from evalues_core.simulation.study_runs import batches
 
     parts = []
@@ -120,4 +120,4 @@ def _run(chosen: Study, jobs: int, scheduler: str | None) -> Results:
         if not parts:
             raise
         click.echo(f"Stopped after {sum(map(len, parts)):,} of {chosen.repeats:,} runs.", err=True)
-    return Results.of(chosen, parts)
+    return StudyResults.of(chosen, parts)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from evalues_core.methods import METHODS, Method
-from evalues_core.types import Ints
+from evalues_core.inference.methods import METHODS, Method
+from evalues_core.support.types import Ints
 
 Figure = dict[str, Any]
 

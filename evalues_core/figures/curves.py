@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 
-from evalues_core import wording
-from evalues_core.comparison import Comparison
+from evalues_core.figures import wording
 from evalues_core.figures.base import NEUTRAL, Figure, axis, figure, method_line, spread
-from evalues_core.methods import Method
-from evalues_core.view import View, Window
+from evalues_core.figures.view import View, Viewport
+from evalues_core.inference.comparison import Comparison
+from evalues_core.inference.methods import Method
 
 _POINTS = 400
 
 
-def curves(comparison: Comparison, methods: Iterable[Method], window: Window, view: View) -> Figure:
+def curves(
+    comparison: Comparison, methods: Iterable[Method], window: Viewport, view: View
+) -> Figure:
     rows = spread(window.rows, _POINTS)
     lines = [
         (

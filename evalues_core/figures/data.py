@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalues_core import wording
 from evalues_core.analysis.volcano import Volcano
+from evalues_core.figures import wording
 from evalues_core.figures.base import NEUTRAL, Figure, axis, figure, literal, method_line
-from evalues_core.methods import Method
-from evalues_core.types import Floats, Ints, Mask
+from evalues_core.inference.methods import Method
+from evalues_core.support.types import Floats, Ints, Mask
 
 _CHOSEN = "#D55E00"
 _GRID = (130, 90)  # About one marker wide.

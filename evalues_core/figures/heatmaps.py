@@ -7,8 +7,8 @@ import numpy as np
 
 from evalues_core.figures.base import NEUTRAL, Figure, spread
 from evalues_core.figures.panels import Layer, Panel
-from evalues_core.types import Ints
-from evalues_core.view import View, Window
+from evalues_core.figures.view import View, Viewport
+from evalues_core.support.types import Ints
 
 _LEGEND_FONT = {"size": 12, "color": "#1c2230"}
 
@@ -23,7 +23,7 @@ class Detail(NamedTuple):
 _SCREEN = Detail()
 
 
-def corners(steps: Ints | None, size: int, window: Window, detail: Detail) -> tuple[Ints, Ints]:
+def corners(steps: Ints | None, size: int, window: Viewport, detail: Detail) -> tuple[Ints, Ints]:
     """Columns `edges[k]` up to `edges[k + 1]` are painted from `rows[k]` down.
 
     Where columns are merged they take the row of the last, so a band is never drawn too large.
@@ -40,7 +40,7 @@ def corners(steps: Ints | None, size: int, window: Window, detail: Detail) -> tu
     return edges, edges[1:] if steps is None else steps[edges[1:] - 1]
 
 
-def _trace(layer: Layer, size: int, window: Window, detail: Detail) -> dict[str, Any]:
+def _trace(layer: Layer, size: int, window: Viewport, detail: Detail) -> dict[str, Any]:
     edges, rows = corners(layer.steps, size, window, detail)
     return {
         "type": "scatter",
@@ -94,7 +94,7 @@ def _axis(title: str, first: float, last: float, **more: Any) -> dict[str, Any]:
     } | more
 
 
-def _layout(panels: list[Panel], legends: dict[str, int], window: Window, narrow: bool) -> Figure:
+def _layout(panels: list[Panel], legends: dict[str, int], window: Viewport, narrow: bool) -> Figure:
     across = 2 if narrow or len(panels) == 1 else 3 if len(panels) <= 5 else 4
     *places, (legend_line, legend_column) = _places(panels, across, 2 if narrow else 1)
     lines = legend_line + 1
@@ -164,7 +164,7 @@ def _layout(panels: list[Panel], legends: dict[str, int], window: Window, narrow
 
 
 def heatmaps(
-    panels: list[Panel], size: int, window: Window, view: View, *, detail: Detail = _SCREEN
+    panels: list[Panel], size: int, window: Viewport, view: View, *, detail: Detail = _SCREEN
 ) -> Figure:
     """The panels with one shared zoom. `narrow` is the layout for a phone."""
     traces: list[dict[str, Any]] = []

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from evalues_core.calibration import e_to_p
-from evalues_core.comparison import Comparison
 from evalues_core.figures.base import spread
 from evalues_core.figures.panels import Panel
-from evalues_core.view import View, Window
+from evalues_core.figures.view import View, Viewport
+from evalues_core.inference.calibration import e_to_p
+from evalues_core.inference.comparison import Comparison
 
 _BUDGET = 90_000  # Values in all panels together.
 _SAMPLE = 64
 
 
 def hover_cells(
-    comparison: Comparison, panels: list[Panel], window: Window, view: View
+    comparison: Comparison, panels: list[Panel], window: Viewport, view: View
 ) -> dict[str, Any]:
     """For each panel, its bounds on the sampled rows and, unless costly, its cells as log₁₀."""
     valued = [p.method for p in panels if p.method is not None and not p.method.costly_cells]

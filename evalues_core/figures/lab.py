@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from evalues_core import wording
+from evalues_core.figures import wording
 from evalues_core.figures.base import GRID, NEUTRAL, Figure, axis, figure, method_line
-from evalues_core.methods import Method
+from evalues_core.inference.methods import Method
 from evalues_core.simulation.study import QUANTITIES, SHORT_LIST
-from evalues_core.simulation.study_results import Estimate, Outcome, Results
+from evalues_core.simulation.study_results import Estimate, Outcome, StudyResults
 from evalues_core.simulation.study_wording import percent
 
 Trace = dict[str, Any]
@@ -78,7 +78,7 @@ def _labels(outcomes: Sequence[Outcome]) -> list[str]:
     return [o.method.name if labels.count(o.method.label) > 1 else o.method.label for o in outcomes]
 
 
-def coverage(results: Results, *, picked: bool = False) -> Figure:
+def coverage(results: StudyResults, *, picked: bool = False) -> Figure:
     """Of all the top-r bounds at once, or of the bound on the subset `picked` from BH's list."""
     outcomes, promise = results.outcomes(), 1 - results.study.alpha
     estimates = [o.picked_coverage if picked else o.coverage for o in outcomes]
@@ -93,7 +93,7 @@ def coverage(results: Results, *, picked: bool = False) -> Figure:
     return _rows(traces, across, promise, f"promised: {percent(promise)}")
 
 
-def bounds(results: Results) -> Figure:
+def bounds(results: StudyResults) -> Figure:
     """The bound for all K over the runs: the median, the middle half and the middle 90%."""
     outcomes, truth = results.outcomes(), results.study.simulation.false_nulls
     parts = {"lowerfence": "q05", "q1": "q25", "median": "median", "q3": "q75", "upperfence": "q95"}
@@ -114,7 +114,7 @@ def bounds(results: Results) -> Figure:
     return _rows(traces, axis(title, range=[-most / 40, 1.1 * most]), truth, f"truth: {truth:,}")
 
 
-def false_discovery_rates(results: Results) -> Figure:
+def false_discovery_rates(results: StudyResults) -> Figure:
     first, alpha = results.outcomes()[0], results.study.alpha
     rates = {
         "BH’s whole list": first.false_discovery_rate("listed"),
@@ -127,7 +127,10 @@ def false_discovery_rates(results: Results) -> Figure:
 
 
 def _swept(
-    results: Results, heights: list[Trace], reference: tuple[str, list[float]], up: dict[str, Any]
+    results: StudyResults,
+    heights: list[Trace],
+    reference: tuple[str, list[float]],
+    up: dict[str, Any],
 ) -> Figure:
     """One line a method, each shifted a little so that the error bars stay apart."""
     sweep = results.study.sweep
@@ -153,18 +156,18 @@ def _swept(
     return figure(traces, height=420, xaxis=across, yaxis=up, showlegend=True)
 
 
-def _series(results: Results) -> list[tuple[Outcome, ...]]:
+def _series(results: StudyResults) -> list[tuple[Outcome, ...]]:
     """Each method's outcomes along the sweep."""
     return list(zip(*(outcomes for _, outcomes in results.swept()), strict=True))
 
 
-def swept_coverage(results: Results) -> Figure:
+def swept_coverage(results: StudyResults) -> Figure:
     heights = [_estimates("y", [o.coverage for o in series]) for series in _series(results)]
     promise = [1 - results.study.alpha] * len(results.swept())
     return _swept(results, heights, ("Promised", promise), axis("coverage", tickformat=".4~%"))
 
 
-def swept_bounds(results: Results) -> Figure:
+def swept_bounds(results: StudyResults) -> Figure:
     """The median bound for all K, with bars over the middle 90% of runs."""
     heights = []
     for series in _series(results):
@@ -176,7 +179,7 @@ def swept_bounds(results: Results) -> Figure:
     return _swept(results, heights, ("Truth", truth), axis(title, rangemode="tozero"))
 
 
-def winners(results: Results, allowed: Collection[Method]) -> Figure:
+def winners(results: StudyResults, allowed: Collection[Method]) -> Figure:
     """Mean bounds for all K and for a short list. The best of the `allowed` methods is starred."""
     outcomes, traces, axes = results.outcomes(), [], {}
     panels = [

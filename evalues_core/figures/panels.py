@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalues_core import wording
-from evalues_core.comparison import Comparison
-from evalues_core.methods import Method, get_method
-from evalues_core.methods.base import POSITIVE
-from evalues_core.types import Ints
-from evalues_core.view import View
+from evalues_core.figures import wording
+from evalues_core.figures.view import View
+from evalues_core.inference.comparison import Comparison
+from evalues_core.inference.methods import Method, get_method
+from evalues_core.inference.methods.base import POSITIVE
+from evalues_core.support.types import Ints
 
 
 @dataclass(frozen=True)

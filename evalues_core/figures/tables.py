@@ -5,10 +5,10 @@ from functools import partial
 
 from markupsafe import Markup
 
-from evalues_core import wording
-from evalues_core.comparison import Comparison
-from evalues_core.methods import Method
-from evalues_core.view import View, Window
+from evalues_core.figures import wording
+from evalues_core.figures.view import View, Viewport
+from evalues_core.inference.comparison import Comparison
+from evalues_core.inference.methods import Method
 
 _LONGEST = 2000
 
@@ -91,7 +91,7 @@ def row_table(comparison: Comparison, methods: Iterable[Method], view: View, r: 
 
 
 def bounds_table(
-    comparison: Comparison, methods: Iterable[Method], window: Window, view: View
+    comparison: Comparison, methods: Iterable[Method], window: Viewport, view: View
 ) -> Markup:
     """Every method at a few round numbers of rows, and on all."""
     size = comparison.hypotheses

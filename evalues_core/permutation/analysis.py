@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from evalues_core import progress
 from evalues_core.permutation.design import Design
 from evalues_core.permutation.measurements import MIN_GROUP, measurements
 from evalues_core.permutation.relabelling import Relabellings
 from evalues_core.permutation.welch import welch_test
-from evalues_core.types import Floats, Ints, Mask
+from evalues_core.support import progress
+from evalues_core.support.types import Floats, Ints, Mask
 
 # Features × samples × relabellings.
 MAX_WORK = 500_000_000_000

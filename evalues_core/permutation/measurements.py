@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evalues_core.permutation.design import Design
-from evalues_core.types import Floats, Mask
+from evalues_core.support.types import Floats, Mask
 
 # Welch's t needs a variance from each group.
 MIN_GROUP = 2

@@ -8,7 +8,7 @@ from math import comb
 
 import numpy as np
 
-from evalues_core.types import Floats
+from evalues_core.support.types import Floats
 
 _BATCH = 256
 

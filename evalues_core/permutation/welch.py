@@ -11,9 +11,9 @@ from itertools import repeat
 import numpy as np
 from joblib import cpu_count
 
-from evalues_core.jit import kernel, step
 from evalues_core.permutation.relabelling import Relabellings
-from evalues_core.types import Floats, Ints
+from evalues_core.support.jit import kernel, step
+from evalues_core.support.types import Floats, Ints
 
 # Features a block: few enough to stay in the processor's cache.
 _BLOCK = 256

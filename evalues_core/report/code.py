@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from evalues_core.analysis import Analysis
 from evalues_core.analysis.rules import Rule
+from evalues_core.figures.view import View
 from evalues_core.simulation.model import Simulation
-from evalues_core.view import View
 
 SAVED_NAME = "analysis.evalues"
 _LONGEST_RULES = 300_000

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evalues_core import fdr, wording
 from evalues_core.analysis import Analysis
-from evalues_core.comparison import Comparison
+from evalues_core.figures import wording
 from evalues_core.figures.base import spread
-from evalues_core.methods import Method
-from evalues_core.types import Scale
-from evalues_core.view import View, Window
+from evalues_core.figures.view import View, Viewport
+from evalues_core.inference import fdr
+from evalues_core.inference.comparison import Comparison
+from evalues_core.inference.methods import Method
+from evalues_core.support.types import Scale
 
 _EVERY_ROW_UP_TO = 1_000_000
 _MAX_SIDE = 500
@@ -48,7 +49,7 @@ def window_side(comparison: Comparison, view: View) -> int:
     return min(max(affordable, 10), _MAX_SIDE)
 
 
-def matrix_window(comparison: Comparison, view: View, window: Window) -> pd.DataFrame:
+def matrix_window(comparison: Comparison, view: View, window: Viewport) -> pd.DataFrame:
     side = window_side(comparison, view)
     rows, columns = spread(window.rows, side), spread(window.columns, side)
     down, across = np.nonzero(columns < rows[:, None])

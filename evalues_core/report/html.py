@@ -3,16 +3,16 @@
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from evalues_core import __version__, wording
-from evalues_core.figures import assets, base, tables
+from evalues_core import __version__
+from evalues_core.figures import assets, base, tables, wording
 from evalues_core.figures.curves import curves
 from evalues_core.figures.heatmaps import Detail, heatmaps
 from evalues_core.figures.hover import hover_cells
 from evalues_core.figures.panels import Panel, difference, method_panels
-from evalues_core.methods.fisher import FISHER
-from evalues_core.methods.mean import U1
+from evalues_core.figures.view import View, Viewport
+from evalues_core.inference.methods.fisher import FISHER
+from evalues_core.inference.methods.mean import U1
 from evalues_core.report.subjects import Subject
-from evalues_core.view import View, Window
 
 _CORNERS = 90_000  # In all staircases together, which keeps the file under 8 MB.
 _TEMPLATES = Environment(loader=PackageLoader(__package__, "."), autoescape=True, trim_blocks=True)
@@ -21,7 +21,7 @@ _TEMPLATES.filters["figure"] = lambda spec: Markup(base.to_json(spec).replace("<
 
 
 def _heatmaps(
-    subject: Subject, panels: list[Panel], window: Window, view: View, corners: int
+    subject: Subject, panels: list[Panel], window: Viewport, view: View, corners: int
 ) -> base.Figure:
     comparison = subject.comparison
     detail = corners // sum(len(panel.layers) for panel in panels)

@@ -5,19 +5,18 @@ from functools import partial
 
 from markupsafe import Markup
 
-from evalues_core import wording
 from evalues_core.analysis import Analysis, Recipe
 from evalues_core.analysis.rules import Rule
-from evalues_core.comparison import Comparison
-from evalues_core.figures import tables
+from evalues_core.figures import tables, wording
 from evalues_core.figures.base import Figure
 from evalues_core.figures.data import set_bars
-from evalues_core.methods import Method
+from evalues_core.figures.view import View
+from evalues_core.inference.comparison import Comparison
+from evalues_core.inference.methods import Method
 from evalues_core.report import code, exports
 from evalues_core.simulation.model import Simulation
+from evalues_core.support.types import Ints
 from evalues_core.tables import KINDS, Matches
-from evalues_core.types import Ints
-from evalues_core.view import View
 
 Part = str | Markup | Figure
 

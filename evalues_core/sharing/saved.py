@@ -12,10 +12,10 @@ from typing import Literal
 
 from evalues_core import __version__
 from evalues_core.analysis import DataFile, Recipe
-from evalues_core.settings import Settings
+from evalues_core.figures.view import View
 from evalues_core.sharing.stored import check_version, restored
+from evalues_core.support.settings import Settings
 from evalues_core.tables.source import MAX_UPLOAD
-from evalues_core.view import View
 
 SUFFIX = ".evalues"
 VERSION = 1

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from evalues_core.settings import explain
+from evalues_core.support.settings import explain
 
 M = TypeVar("M", bound=BaseModel)
 

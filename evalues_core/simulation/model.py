@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import Field, model_validator
 from scipy import special
 
-from evalues_core.calibration import likelihood_ratio
-from evalues_core.comparison import Comparison
-from evalues_core.evidence import Evidence
-from evalues_core.settings import Settings
-from evalues_core.types import Floats
+from evalues_core.inference.calibration import likelihood_ratio
+from evalues_core.inference.comparison import Comparison
+from evalues_core.inference.evidence import Evidence
+from evalues_core.support.settings import Settings
+from evalues_core.support.types import Floats
 
 MAX_SIZE = 1_000_000
 MAX_RUNS = 25

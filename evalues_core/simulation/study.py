@@ -6,12 +6,12 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from evalues_core.methods import Method
-from evalues_core.methods.base import INDEPENDENCE
-from evalues_core.settings import Settings
+from evalues_core.figures.view import Level, Methods, View
+from evalues_core.inference.methods import Method
+from evalues_core.inference.methods.base import INDEPENDENCE
 from evalues_core.simulation.model import MAX_CORRELATION, MAX_MEAN, Simulation
-from evalues_core.types import Ints, Scale
-from evalues_core.view import Level, Methods, View
+from evalues_core.support.settings import Settings
+from evalues_core.support.types import Ints, Scale
 
 MAX_POINTS = 11
 SHORT_LIST = 10

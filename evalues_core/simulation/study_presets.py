@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from evalues_core.methods import METHODS, TALK
+from evalues_core.inference.methods import METHODS, TALK
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study import Pathway, Study, Sweep
-from evalues_core.types import Scale
+from evalues_core.support.types import Scale
 
 
 @dataclass(frozen=True)
-class Preset:
+class StudyPreset:
     purpose: str
     study: Study
     title: str | None = None  # Those with a title have a button on the lab's page.
@@ -28,23 +28,23 @@ def guide_preset(shape: str, given: Scale) -> str:
 
 
 STUDIES = {
-    "toy": Preset("The talk's toy: 100 signals at −3 among 200.", Study(), "The toy"),
-    "strength": Preset(
+    "toy": StudyPreset("The talk's toy: 100 signals at −3 among 200.", Study(), "The toy"),
+    "strength": StudyPreset(
         "The toy with weaker and stronger signals.",
         Study(sweep=Sweep.usual("strength"), repeats=500),
         "Signal strength",
     ),
-    "share": Preset(
+    "share": StudyPreset(
         "The toy with fewer and more signals.",
         Study(sweep=Sweep.usual("share"), repeats=500),
         "Share of signals",
     ),
-    "misjudged": Preset(
+    "misjudged": StudyPreset(
         "E-values that assume the wrong strength lose power, but not coverage.",
         Study(sweep=Sweep(over="alternative", start=1, stop=6, points=6), repeats=500),
         "A misjudged alternative",
     ),
-    "false-independence": Preset(
+    "false-independence": StudyPreset(
         "Correlated tests break methods that need independence, and no others.",
         Study(
             simulation=Simulation(signals=20, mean=-2, correlation=0.8),
@@ -53,20 +53,20 @@ STUDIES = {
         ),
         "False independence",
     ),
-    "bh-subset": Preset(
+    "bh-subset": StudyPreset(
         "BH's false discovery rate holds for its whole list, not for a part picked from it.",
         Study(
             simulation=Simulation(size=1000, signals=200, mean=-4), pathway=Pathway(), repeats=2000
         ),
         "BH, then a subset",
     ),
-    "every-method": Preset(
+    "every-method": StudyPreset(
         "Every method and a mixture on independent tests, from no signals up.",
         Study(methods=EVERY_METHOD, sweep=Sweep.usual("share")),
         "Every method",
     ),
 } | {
-    guide_preset(shape, given): Preset(
+    guide_preset(shape, given): StudyPreset(
         f"For the guide: {simulation.signals} signals of strength {-simulation.mean:g} among "
         f"{simulation.size:,} {given}-values.",
         Study(

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from evalues_core.methods import Method
+from evalues_core.inference.methods import Method
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study import SHORT_LIST, Study, assumption_holds
 from evalues_core.simulation.study_runs import Records, batches
-from evalues_core.types import Floats
+from evalues_core.support.types import Floats
 
 # Of the error bars. A study shows dozens, so at 95% one would often miss by chance.
 CONFIDENCE = 0.99
@@ -103,14 +103,14 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Results:
+class StudyResults:
     """The first few runs of a study, or all of them."""
 
     study: Study
     records: Records
 
     @classmethod
-    def of(cls, study: Study, parts: Iterable[Records]) -> "Results":
+    def of(cls, study: Study, parts: Iterable[Records]) -> "StudyResults":
         return cls(study, np.concatenate(list(parts)))
 
     @property
@@ -186,6 +186,6 @@ class Results:
                 yield {"method": name, **common, **figures, **bh}
 
 
-def run_study(study: Study, *, jobs: int = 1, scheduler: str | None = None) -> Results:
+def run_study(study: Study, *, jobs: int = 1, scheduler: str | None = None) -> StudyResults:
     """Do all of a study. The results are the same for any `jobs`, and on a Dask `scheduler`."""
-    return Results.of(study, batches(study, jobs=jobs, scheduler=scheduler))
+    return StudyResults.of(study, batches(study, jobs=jobs, scheduler=scheduler))

@@ -7,12 +7,12 @@ from contextlib import contextmanager, nullcontext
 import numpy as np
 from numpy.typing import NDArray
 
-from evalues_core.evidence import Evidence
-from evalues_core.fdr import BH
-from evalues_core.methods import Method
+from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.fdr import BH
+from evalues_core.inference.methods import Method
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study import SHORT_LIST, Study
-from evalues_core.types import Ints
+from evalues_core.support.types import Ints
 
 # What one run records of one method. Without a pathway, the last five stay 0.
 RECORD = np.dtype(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evalues_core.simulation.study import QUANTITIES, SHORT_LIST
-from evalues_core.simulation.study_results import CONFIDENCE, Estimate, Outcome, Results
+from evalues_core.simulation.study_results import CONFIDENCE, Estimate, Outcome, StudyResults
 
 _VERDICTS = {"kept": "kept", "within error": "kept within Monte Carlo error", "broken": "broken"}
 
@@ -25,7 +25,7 @@ def _names(outcomes: list[Outcome]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def headline(results: Results) -> str:
+def headline(results: StudyResults) -> str:
     outcomes, promise = results.outcomes(), percent(1 - results.study.alpha)
     runs = f"In {results.done:,} run{'s' * (results.done > 1)}"
     if results.study.pathway:
@@ -40,7 +40,7 @@ def headline(results: Results) -> str:
     return f"{runs}, no method fell clearly short of the promised {promise} coverage."
 
 
-def terms(results: Results) -> str:
+def terms(results: StudyResults) -> str:
     sweep = results.study.sweep
     varied = f" The sweep varies the {QUANTITIES[sweep.over].label}." if sweep else ""
     return (
@@ -67,7 +67,7 @@ def sentence(outcome: Outcome) -> str:
     return f"{text}." if holds or broken else f"{text}, with no guarantee behind it."
 
 
-def sweep_sentence(results: Results) -> str:
+def sweep_sentence(results: StudyResults) -> str:
     """Where along the sweep a promise was broken."""
     places: dict[str, list[str]] = {}
     for value, outcomes in results.swept():
@@ -81,7 +81,7 @@ def sweep_sentence(results: Results) -> str:
     return f"Clearly short of the promise along the sweep: {listed}."
 
 
-def subset_sentences(results: Results) -> Iterator[str]:
+def subset_sentences(results: StudyResults) -> Iterator[str]:
     """What BH promises, what the habit takes it to promise, and the bounds on the same subset."""
     study, outcomes = results.study, results.outcomes()
     first, level = outcomes[0], percent(study.alpha)
@@ -103,7 +103,7 @@ def subset_sentences(results: Results) -> Iterator[str]:
     )
 
 
-def subset_table(results: Results) -> list[list[str]]:
+def subset_table(results: StudyResults) -> list[list[str]]:
     """The bounds on the subset. The first row is the header."""
     return [["Method", "Valid under", "Bound held on the subset", "Mean bound"]] + [
         [
@@ -137,7 +137,7 @@ def _aligned(rows: list[list[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def report(results: Results) -> str:
+def report(results: StudyResults) -> str:
     """The whole study as plain text."""
     outcomes, sweep = results.outcomes(), results.study.sweep
     parts = [f"{headline(results)}\n{terms(results)}", _aligned(outcome_table(outcomes))]

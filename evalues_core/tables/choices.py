@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from evalues_core.types import MAX_HYPOTHESES
+from evalues_core.support.types import MAX_HYPOTHESES
 
 KindName: TypeAlias = Literal["p", "neglog10p", "e", "loge", "bf", "z", "t"]
 Side: TypeAlias = Literal["two-sided", "greater", "less"]

@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from evalues_core.support.phrases import counted, quoted
 from evalues_core.tables.cells import MISSING
 from evalues_core.tables.layout import has_values, is_comment, split
 from evalues_core.tables.table import Block, empty_rows, typed_block
-from evalues_core.tables.wording import counted, quoted
 
 _WORKERS = min(pa.cpu_count(), 4)
 

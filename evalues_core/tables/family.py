@@ -5,11 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
+from evalues_core.support.phrases import counted, listed
+from evalues_core.support.types import Floats, Mask, Scale
 from evalues_core.tables import names
 from evalues_core.tables.choices import Question
 from evalues_core.tables.table import Table
-from evalues_core.tables.wording import counted, listed
-from evalues_core.types import Floats, Mask, Scale
 
 _VARIANT_TEST = re.compile(
     r"(ADD|DOM|REC|HET|HOM)(DEV)?($|[_x]|-(?!INT_)|-INT_(SNP|\d+DF))"

@@ -1,8 +1,8 @@
 """Gene sets in the GMT format: a name, a description and IDs on each line, between tabs."""
 
+from evalues_core.support.phrases import quoted
 from evalues_core.tables.layout import is_comment
 from evalues_core.tables.source import Source, Text, settled, unpacked
-from evalues_core.tables.wording import quoted
 
 MAX_GMT = 200 * 2**20
 

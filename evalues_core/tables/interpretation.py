@@ -5,15 +5,15 @@ from contextlib import suppress
 
 import numpy as np
 
+from evalues_core.support.phrases import counted, quoted
+from evalues_core.support.types import Floats
 from evalues_core.tables import family, names
 from evalues_core.tables.choices import Choices, Question
+from evalues_core.tables.hypotheses import TableHypotheses
 from evalues_core.tables.kinds import KINDS, convert, describe
 from evalues_core.tables.recognition import choose_column, choose_id_column, choose_kind
-from evalues_core.tables.results import Results
 from evalues_core.tables.table import Table
 from evalues_core.tables.values import read_values, without_rounded_zeros
-from evalues_core.tables.wording import counted, quoted
-from evalues_core.types import Floats
 
 _NO_CHOICES = Choices()
 
@@ -43,7 +43,7 @@ def _resolve(table: Table, choices: Choices) -> Iterator[Choices]:
     yield choices.model_copy(update={"id_column": choose_id_column(table, choices)})
 
 
-def interpret(table: Table, choices: Choices = _NO_CHOICES) -> Results:
+def interpret(table: Table, choices: Choices = _NO_CHOICES) -> TableHypotheses:
     """The table's p-values or e-values. Raises a `Question` rather than risk a wrong bound."""
     *_, resolved = _resolve(table, choices)
     column, scale = str(resolved.column), KINDS[str(resolved.kind)].scale
@@ -76,8 +76,12 @@ def interpret(table: Table, choices: Choices = _NO_CHOICES) -> Results:
         notes.append(
             f"{quoted(unread)} has cells that are not plain numbers, so it is kept as text."
         )
-    return Results(
+    return TableHypotheses(
+        name=table.name,
         table=table,
+        value_column=column,
+        kind=resolved.kind or "p",
+        id_column=resolved.id_column,
         choices=resolved.model_copy(update={"total": total}),
         scale=scale,
         values=values,

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evalues_core.support.types import Floats, Scale
 from evalues_core.tables.choices import Choices
-from evalues_core.types import Floats, Scale
 
 _TINY = float(np.finfo(np.float64).tiny)
 _LARGEST_LOG = 700.0

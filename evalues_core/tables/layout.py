@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from evalues_core.support.phrases import counted, quoted
 from evalues_core.tables import names
 from evalues_core.tables.cells import MISSING, is_number
 from evalues_core.tables.source import check_size
-from evalues_core.tables.wording import counted, quoted
 
 HEAD_ROWS = 40
 ONE_COLUMN = "\x1f"

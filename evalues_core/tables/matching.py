@@ -8,14 +8,14 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from evalues_core.tables.results import Results
-from evalues_core.tables.wording import quoted
-from evalues_core.types import Ints
+from evalues_core.support.phrases import quoted
+from evalues_core.support.types import Ints
+from evalues_core.tables.hypotheses import TableHypotheses
 
 
 @dataclass(frozen=True, eq=False)
 class Matches:
-    """Each list's sorted positions in `Results.values`, and the IDs that were not found.
+    """Each list's sorted positions in `TableHypotheses.values`, and the IDs that were not found.
 
     `advice` is a sentence when few IDs match, and `better_column` names a column that would.
     """
@@ -37,13 +37,13 @@ def parse_ids(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, (part.strip().strip("\"'") for part in parts))))
 
 
-def match_ids(results: Results, ids: Sequence[str]) -> tuple[Ints, Matches]:
+def match_ids(results: TableHypotheses, ids: Sequence[str]) -> tuple[Ints, Matches]:
     """The positions of one list of IDs, and the details of the match."""
     matches = match_sets(results, {"": ids})
     return matches.positions[""], matches
 
 
-def match_sets(results: Results, sets: Mapping[str, Sequence[str]]) -> Matches:
+def match_sets(results: TableHypotheses, sets: Mapping[str, Sequence[str]]) -> Matches:
     """Match IDs exactly, letter case included. A repeated ID brings all its rows."""
     wanted = list(dict.fromkeys(chain.from_iterable(sets.values())))
     rows = _rows_by_id(results.ids, wanted)
@@ -52,7 +52,7 @@ def match_sets(results: Results, sets: Mapping[str, Sequence[str]]) -> Matches:
     better = advice = None
     if 2 * len(rows) < len(wanted):
         better, found = _best_column(results, wanted, len(rows))
-        where = quoted(results.choices.id_column or "the row numbers")
+        where = quoted(results.id_column or "the row numbers")
         advice = f"Only {len(rows):,} of the {len(wanted):,} IDs match {where}. " + (
             f"Column {quoted(better)} matches {found:,}: choose it as the ID column."
             if better
@@ -74,12 +74,12 @@ def _positions(rows: dict[str, list[int]], ids: Iterable[str]) -> Ints:
     return np.sort(np.fromiter(found, dtype=np.int64))
 
 
-def _best_column(results: Results, wanted: list[str], found: int) -> tuple[str | None, int]:
+def _best_column(results: TableHypotheses, wanted: list[str], found: int) -> tuple[str | None, int]:
     """The column that matches most IDs, if it at least doubles the matches."""
     counts = {
         name: len(_rows_by_id(results.labels(name), wanted))
         for name, dtype in results.table.frame.dtypes.items()
-        if dtype.kind != "f" and name != results.choices.id_column
+        if dtype.kind != "f" and name != results.id_column
     }
     best = max(counts, key=counts.__getitem__, default=None)
     return (best, counts[best]) if best and counts[best] > 2 * found else (None, found)

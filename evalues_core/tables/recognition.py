@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from evalues_core.support.phrases import listed, quoted
 from evalues_core.tables import names
 from evalues_core.tables.cells import MISSING, is_number
 from evalues_core.tables.choices import Choices, KindName, Question
 from evalues_core.tables.kinds import KINDS
 from evalues_core.tables.table import Table
 from evalues_core.tables.values import parse_column
-from evalues_core.tables.wording import listed, quoted
 
 # A statistic is used only when the table holds nothing already computed from it.
 _PREFERENCE: list[set[KindName]] = [{"p", "e"}, {"neglog10p", "loge"}, {"z", "t"}]

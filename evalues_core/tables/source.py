@@ -10,7 +10,7 @@ from typing import IO, TypeAlias, cast
 
 from charset_normalizer import from_bytes
 
-from evalues_core.types import MAX_HYPOTHESES
+from evalues_core.support.types import MAX_HYPOTHESES
 
 Source: TypeAlias = str | Path | bytes
 

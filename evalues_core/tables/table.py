@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from evalues_core.support.phrases import counted
 from evalues_core.tables import names
 from evalues_core.tables.cells import typed
 from evalues_core.tables.layout import Layout, is_comment
 from evalues_core.tables.source import check_size
-from evalues_core.tables.wording import counted
 
 
 @dataclass(frozen=True, eq=False)

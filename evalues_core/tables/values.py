@@ -7,12 +7,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from evalues_core.support.phrases import counted, quoted
+from evalues_core.support.types import Floats, Mask
 from evalues_core.tables.cells import numbers
 from evalues_core.tables.choices import Choices, Question
 from evalues_core.tables.kinds import KINDS
 from evalues_core.tables.table import Table
-from evalues_core.tables.wording import counted, quoted
-from evalues_core.types import Floats, Mask
 
 _MOST_ROUNDED = 6
 

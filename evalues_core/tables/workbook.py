@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook
 
+from evalues_core.support.phrases import listed, quoted
 from evalues_core.tables import names
 from evalues_core.tables.choices import Question
 from evalues_core.tables.layout import HEAD_ROWS, find_layout
 from evalues_core.tables.recognition import value_columns
 from evalues_core.tables.source import check_size
 from evalues_core.tables.table import Table, assemble, column_names, typed_block
-from evalues_core.tables.wording import listed, quoted
 
 MAX_CELLS = 30_000_000
 _DAMAGE = (

@@ -7,13 +7,13 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
-from evalues_core.calibration import likelihood_ratio
-from evalues_core.evidence import Evidence
-from evalues_core.methods import Method, get_method
+from evalues_core.inference.calibration import likelihood_ratio
+from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.methods import Method, get_method
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study_results import Estimate, share
 from evalues_core.simulation.study_runs import covers
-from evalues_core.types import Floats
+from evalues_core.support.types import Floats
 
 Dependence = Literal["independent", "0.3", "0.6", "0.9", "bursts"]
 

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from evalues_core.evidence import Evidence
-from evalues_core.methods import get_method
-from evalues_core.methods.base import INDEPENDENCE
-from evalues_core.types import Scale
+from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.methods import get_method
+from evalues_core.inference.methods.base import INDEPENDENCE
+from evalues_core.support.types import Scale
 
 MAX_VALUE = 1e12
 

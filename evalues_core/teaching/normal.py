@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from evalues_core.calibration import likelihood_ratio
-from evalues_core.types import Floats, Scale
+from evalues_core.inference.calibration import likelihood_ratio
+from evalues_core.support.types import Floats, Scale
 
 DELTA = 3.0  # The e-values' alternative lies this far from the null.
 

@@ -2,10 +2,10 @@
 
 from decimal import Decimal
 
-from evalues_core.methods import DEFAULT, get_method
-from evalues_core.types import Scale
-from evalues_core.view import View
-from evalues_core.wording import cell_value
+from evalues_core.figures.view import View
+from evalues_core.figures.wording import cell_value
+from evalues_core.inference.methods import DEFAULT, get_method
+from evalues_core.support.types import Scale
 
 
 def short(value: float) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalues_core.calibration import CALIBRATORS, e_to_p
+from evalues_core.inference.calibration import CALIBRATORS, e_to_p
 
 
 @dataclass(frozen=True)

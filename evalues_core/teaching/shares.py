@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evalues_core.types import Floats
+from evalues_core.support.types import Floats
 
 
 def staircase(n: int, alpha: float) -> tuple[Floats, Floats]:

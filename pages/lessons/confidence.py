@@ -3,10 +3,10 @@
 import streamlit as st
 from pydantic import Field
 
-from evalues_core import wording
+from evalues_core.figures import wording
+from evalues_core.figures.colours import JEFFREYS
 from evalues_core.figures.lessons.bands import confidence_regions
-from evalues_core.scales import JEFFREYS
-from evalues_core.settings import Settings
+from evalues_core.support.settings import Settings
 from evalues_core.teaching.normal import DELTA, half_width, miss_chance
 from evalues_core.teaching.numbers import percent, short
 from pages.lessons import frame

@@ -4,7 +4,7 @@ import streamlit as st
 from pydantic import Field
 
 from evalues_core.figures.lessons.region import REACH, critical_region
-from evalues_core.settings import Settings
+from evalues_core.support.settings import Settings
 from evalues_core.teaching.normal import CriticalRegion
 from evalues_core.teaching.numbers import percent, short
 from pages.lessons import frame

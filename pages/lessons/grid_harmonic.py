@@ -6,25 +6,25 @@ from pydantic import Field
 from evalues_core.figures.lessons.calibrators import shares
 from evalues_core.figures.lessons.matrix import large_matrix
 from evalues_core.figures.panels import difference
-from evalues_core.methods import get_method
-from evalues_core.settings import Settings
+from evalues_core.figures.view import Viewport
+from evalues_core.inference.methods import get_method
 from evalues_core.simulation.model import Simulation
+from evalues_core.support.settings import Settings
 from evalues_core.teaching.numbers import percent
 from evalues_core.teaching.shares import hommel_area
-from evalues_core.view import Window
 from pages.lessons import frame
 from ui import text
 from ui.chart import Event, chart
 from ui.state import Stored, remember
 
 SET_SIZE, NAMES, TOY = 6, ("hommel", "grid-harmonic"), Simulation()
-CORNER = Window(last_row=100, last_column=79)
+CORNER = Viewport(last_row=100, last_column=79)
 
 
 class Controls(Settings):
     alpha: frame.Level = 0.05
     block: int = Field(default=2, ge=1, le=SET_SIZE)
-    zoom: Window | None = None
+    zoom: Viewport | None = None
 
 
 STORE = Stored("grid-harmonic", Controls())

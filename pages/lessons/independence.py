@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from evalues_core import progress, wording
+from evalues_core.figures import wording
 from evalues_core.figures.lessons.bars import gain_and_cost
-from evalues_core.settings import Settings
+from evalues_core.support import progress
+from evalues_core.support.settings import Settings
 from evalues_core.teaching.dependence import ALPHA, RUNS, TOY, Dependence, Record, records
 from evalues_core.teaching.numbers import percent
 from pages.lessons import frame

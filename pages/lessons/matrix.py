@@ -5,17 +5,17 @@ from typing import Self
 import streamlit as st
 from pydantic import Field, model_validator
 
-from evalues_core import wording
-from evalues_core.comparison import Comparison
-from evalues_core.evidence import Evidence
+from evalues_core.figures import wording
+from evalues_core.figures.colours import JEFFREYS
 from evalues_core.figures.lessons.matrix import numbered_matrix
 from evalues_core.figures.tables import table
-from evalues_core.methods import get_method
-from evalues_core.scales import JEFFREYS
-from evalues_core.settings import Settings
+from evalues_core.figures.view import View
+from evalues_core.inference.comparison import Comparison
+from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.methods import get_method
+from evalues_core.support.settings import Settings
 from evalues_core.teaching.merging import TypedValue, least_favourable, mean_written_out
 from evalues_core.teaching.numbers import short, stated
-from evalues_core.view import View
 from pages.lessons import frame
 from ui import text
 from ui.chart import Event, chart

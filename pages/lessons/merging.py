@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from evalues_core.figures.lessons.bars import merged_values
-from evalues_core.settings import Settings
+from evalues_core.support.settings import Settings
 from evalues_core.teaching.merging import TypedValue, merges
 from evalues_core.teaching.numbers import short
 from pages.lessons import frame

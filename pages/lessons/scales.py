@@ -3,9 +3,9 @@
 import streamlit as st
 from pydantic import Field
 
+from evalues_core.figures.colours import FISHER, JEFFREYS
 from evalues_core.figures.lessons.bands import HIGH, LOW, two_scales
-from evalues_core.scales import FISHER, JEFFREYS
-from evalues_core.settings import Settings
+from evalues_core.support.settings import Settings
 from evalues_core.teaching.normal import DELTA, cutoff, evidence
 from evalues_core.teaching.numbers import percent, short, stated
 from pages.lessons import frame

@@ -8,7 +8,7 @@ from evalues_core.analysis.volcano import volcano
 from evalues_core.examples import EXAMPLES
 from evalues_core.figures.base import to_json
 from evalues_core.figures.data import set_bars, volcano_plot
-from evalues_core.view import View
+from evalues_core.figures.view import View
 from tests.samples import HOSTILE, RECIPE, analysed, csv, genes
 
 TABLE, (_, ANALYSIS) = genes(), analysed()

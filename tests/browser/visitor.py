@@ -9,9 +9,9 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from evalues_core.figures.view import View
 from evalues_core.sharing import link
 from evalues_core.simulation.model import Simulation
-from evalues_core.view import View
 
 MEAN = "Mean of the signals"
 

@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 from streamlit.web import cli
 
-from evalues_core.cli import main
+from evalues_core.commands.main import main
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from scipy import stats
 
 from evalues_core import closed_test
-from evalues_core.calibration import CALIBRATORS
-from evalues_core.cli import main
 from evalues_core.commands import options
-from evalues_core.methods import TALK
+from evalues_core.commands.main import main
+from evalues_core.inference.calibration import CALIBRATORS
+from evalues_core.inference.methods import TALK
 from evalues_core.tables import KINDS
 from evalues_core.tables.choices import Side
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from evalues_core.cli import main
-from evalues_core.methods import TALK
+from evalues_core.commands.main import main
+from evalues_core.inference.methods import TALK
 from evalues_core.simulation import study_runs
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study_presets import STUDIES

@@ -12,13 +12,13 @@ from scipy import stats
 
 from evalues_core import METHODS, closed_test
 from evalues_core.analysis import Analysis
-from evalues_core.cli import main
+from evalues_core.commands.main import main
 from evalues_core.examples import EXAMPLES
+from evalues_core.figures.view import View, Viewport
 from evalues_core.report import code, exports, html, subjects
 from evalues_core.sharing import saved
 from evalues_core.simulation.model import Simulation
 from evalues_core.tables import match_sets, read_gmt, to_csv
-from evalues_core.view import View, Window
 from tests.samples import GMT, HOSTILE, RECIPE, analysed, csv, genes
 
 FILE, ANALYSIS = analysed()
@@ -108,7 +108,7 @@ def test_exports_hold_the_numbers_of_the_core():
     view, p = View(methods=("simes", "grid-harmonic")), genes().pvalue.to_numpy()
     test = closed_test(p=p)
     assert exports.curves(ANALYSIS.comparison, view).iloc[:, 1].tolist() == test.curve().tolist()
-    window = Window(first_row=60, last_row=70, first_column=55, last_column=64)
+    window = Viewport(first_row=60, last_row=70, first_column=55, last_column=64)
     cells = exports.matrix_window(ANALYSIS.comparison, view, window).iloc[:, 2]
     expected = test.matrix(window.rows, window.columns)
     assert cells.tolist() == expected[~np.isnan(expected)].tolist()

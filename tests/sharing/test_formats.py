@@ -13,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evalues_core.analysis import Analysis, DataFile
+from evalues_core.figures.view import View, Viewport
 from evalues_core.sharing import link, saved
 from evalues_core.simulation.model import Simulation
-from evalues_core.view import View, Window
 from tests.samples import GMT, RECIPE, analysed
 
 FUZZ = settings(max_examples=300, derandomize=True, deadline=None)
 VIEW = View(
-    methods=("u1", "0.5*u1+0.5*u2"), zoom=Window(last_row=9, last_column=4), row=3, notes="é"
+    methods=("u1", "0.5*u1+0.5*u2"), zoom=Viewport(last_row=9, last_column=4), row=3, notes="é"
 )
 PARTS = {"simulation": Simulation(seed=7, correlation=0.3), "view": VIEW}
 MODELS = {name: type(part) for name, part in PARTS.items()}

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from evalues_core.evidence import Evidence
-from evalues_core.methods import TALK, get_method
+from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.methods import TALK, get_method
 from evalues_core.teaching.merging import checked_e_value, least_favourable, merged, merges
 from evalues_core.teaching.shares import hommel_area, staircase
 from tests import naive

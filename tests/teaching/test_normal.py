@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from evalues_core.calibration import CALIBRATORS, likelihood_ratio
+from evalues_core.inference.calibration import CALIBRATORS, likelihood_ratio
 from evalues_core.teaching import normal
 from evalues_core.teaching.numbers import short, stated
 from evalues_core.teaching.round_trip import round_trip

@@ -6,7 +6,7 @@ from typing import Any
 
 from evalues_core.figures.base import NEUTRAL, Figure
 from evalues_core.figures.lessons.slide import BLUE, ORANGE, fixed, label, slide, upright
-from evalues_core.methods.base import ANY
+from evalues_core.inference.methods.base import ANY
 from evalues_core.teaching.dependence import ALPHA, Record
 from evalues_core.teaching.merging import Merge
 from evalues_core.teaching.numbers import percent, short, stated

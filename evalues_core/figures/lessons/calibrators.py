@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from evalues_core.calibration import CALIBRATORS
 from evalues_core.figures.base import NEUTRAL, Figure
 from evalues_core.figures.lessons.slide import BLUE, MARK, fixed, line, slide
+from evalues_core.inference.calibration import CALIBRATORS
 from evalues_core.teaching.numbers import short
 from evalues_core.teaching.round_trip import RoundTrip
 from evalues_core.teaching.shares import staircase

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from evalues_core.comparison import Comparison
 from evalues_core.figures.base import Figure, axis
 from evalues_core.figures.heatmaps import heatmaps
 from evalues_core.figures.lessons.slide import MARK, slide
 from evalues_core.figures.panels import Panel, method_panels
+from evalues_core.figures.view import View, Viewport
+from evalues_core.inference.comparison import Comparison
 from evalues_core.teaching.numbers import stated
-from evalues_core.view import View, Window
 
 _LIGHT_SHADES = (1, 2)
 
 
-def large_matrix(panel: Panel, size: int, window: Window, *, zoomable: bool = True) -> Figure:
+def large_matrix(panel: Panel, size: int, window: Viewport, *, zoomable: bool = True) -> Figure:
     drawn = heatmaps([panel], size, window, View())
     axes = {
         name: axis(
@@ -42,7 +42,7 @@ def large_matrix(panel: Panel, size: int, window: Window, *, zoomable: bool = Tr
 def numbered_matrix(comparison: Comparison, view: View) -> Figure:
     """A small matrix with each cell's value written in it, and the selected cell outlined."""
     size, (method,) = comparison.hypotheses, view.chosen
-    whole = Window(last_row=size, last_column=size - 1)
+    whole = Viewport(last_row=size, last_column=size - 1)
     drawn = large_matrix(method_panels(comparison, view)[0], size, whole, zoomable=False)
     cells = comparison.cells(method, whole.rows, whole.columns)
     rows, columns = np.tril_indices(size)

@@ -13,9 +13,9 @@ from evalues_core.figures.lessons.slide import (
     slide,
     upright,
 )
+from evalues_core.support.types import Scale
 from evalues_core.teaching.normal import CriticalRegion, density
 from evalues_core.teaching.numbers import percent, short
-from evalues_core.types import Scale
 
 REACH = 4.0
 _PANELS: dict[Scale, list[float]] = {"p": [0.25, 0.45], "e": [0, 0.2]}

@@ -1,0 +1,35 @@
+"""The `evalues` command."""
+
+from typing import Any
+
+import click
+
+from evalues_core import __version__
+from evalues_core.commands.app import app
+from evalues_core.commands.bounds import bounds
+from evalues_core.commands.report import report
+from evalues_core.commands.study import study
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (ValueError, OSError) as error:
+            from evalues_core.support.settings import explain
+
+            raise _Refusal(explain(error)) from error
+        except MemoryError as error:
+            raise _Refusal("This needs more memory than the machine has free.") from error
+
+
+@click.group(cls=_Commands, commands=[app, bounds, report, study])
+@click.version_option(__version__)
+def main() -> None:
+    """Of the results you picked after looking at your data, how many are real?"""

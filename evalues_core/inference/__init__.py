@@ -1,0 +1,1 @@
+"""The closed test and all that it needs: evidence, ranking, calibration and the methods."""

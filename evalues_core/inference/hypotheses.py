@@ -1,0 +1,25 @@
+"""What every source makes, and all that an analysis starts from."""
+
+from dataclasses import dataclass, field
+
+from evalues_core.inference.evidence import Evidence
+from evalues_core.support.types import Floats, Scale
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Hypotheses:
+    """One p-value or e-value for each listed hypothesis, and the account of how they were made."""
+
+    name: str  # Of the file, or whatever else they came from.
+    scale: Scale
+    values: Floats = field(repr=False)
+    hypotheses: int  # K. Those beyond `values` count as p = 1 or e = 0.
+    conversion: str  # How the source became `values`, in sentences.
+    other: Floats | None = field(default=None, repr=False)  # The other kind, if both were made.
+    missing: int = 0
+    notes: tuple[str, ...] = ()  # What was skipped or assumed.
+    warnings: tuple[str, ...] = ()  # Reasons to doubt the bounds. They stand beside every one.
+
+    def evidence(self, calibrator: str = "gaussian") -> Evidence:
+        p, e = (self.values, self.other) if self.scale == "p" else (self.other, self.values)
+        return Evidence(p=p, e=e, total=self.hypotheses, calibrator=calibrator, lead=self.scale)
