@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from evalues_core.inference.calibration import CALIBRATOR_WORDS
+from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support.types import MAX_HYPOTHESES
 from evalues_core.tables import KINDS, Choices, Question, Table, suggest
 from ui import controls, guide, results, text, uploads, workspace

@@ -11,10 +11,10 @@ import pandas as pd
 from evalues_core.analysis.recipe import Recipe
 from evalues_core.analysis.volcano import Volcano, volcano
 from evalues_core.figures.view import View
-from evalues_core.inference.calibration import CALIBRATOR_WORDS
 from evalues_core.inference.comparison import Comparison
 from evalues_core.inference.evidence import Evidence
 from evalues_core.inference.methods import Method
+from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.permutation import Design, permutation_test
 from evalues_core.support import progress
 from evalues_core.support.phrases import quoted

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support import progress
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 # Spelled out, because the modules that define them load numerical libraries.
 KINDS = ["p", "neglog10p", "e", "loge", "bf", "z", "t"]
 SIDES = ["two-sided", "greater", "less"]
-CALIBRATORS = ["gaussian", "power", "integrated"]
+CALIBRATORS = list(CALIBRATOR_WORDS)
 # Of a larger file, only the columns that the bounds need are read.
 LARGE_FILE = 50 * 2**20
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support.types import Floats
 
 Calibrator = Callable[[Floats], Floats]
@@ -50,15 +51,28 @@ def integrated_calibrator(p: ArrayLike) -> Floats:
 
 
 CALIBRATORS: dict[str, Calibrator] = {
-    "gaussian": gaussian_calibrator,
-    "power": power_calibrator,
-    "integrated": integrated_calibrator,
+    name: globals()[f"{name}_calibrator"] for name in CALIBRATOR_WORDS
 }
-CALIBRATOR_WORDS = {
-    "gaussian": "the Gaussian calibrator (δ = 4)",
-    "power": "the power calibrator (κ = 1/2)",
-    "integrated": "the integrated calibrator",
-}
+
+
+def check_calibrator(calibrator: str | Calibrator) -> None:
+    """Refuse an unknown name, or a function that would make null e-values average above 1."""
+    if isinstance(calibrator, str):
+        if calibrator not in CALIBRATORS:
+            names = ", ".join(CALIBRATORS)
+            raise ValueError(f"There is no calibrator {calibrator!r}. Choose from {names}.")
+        return
+    p = np.exp(-(np.linspace(26.5, 0, 50_001) ** 2))
+    with np.errstate(all="ignore"):
+        e = np.asarray(calibrator(p.copy()), dtype=float)
+    if e.shape != p.shape or not np.all((e[1:] >= 0) & (e[1:] <= e[:-1] * (1 + 1e-12))):
+        raise ValueError("A calibrator must give one e-value per p-value and never increase.")
+    # A falling function's lower sum never exceeds its integral, so no true calibrator is refused.
+    if (area := float(np.sum(e * np.diff(p, prepend=0)))) > 1 + 1e-9:
+        raise ValueError(
+            f"A calibrator's integral from 0 to 1 must be at most 1, but this one's is at least "
+            f"{area:.4g}, so its bounds would be too high. Try power_calibrator."
+        )
 
 
 def e_to_p(e: ArrayLike) -> Floats:

@@ -5,7 +5,7 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evalues_core.inference.calibration import CALIBRATORS, Calibrator, e_to_p
+from evalues_core.inference.calibration import CALIBRATORS, Calibrator, check_calibrator, e_to_p
 from evalues_core.inference.closure import ClosedTest
 from evalues_core.inference.methods import DEFAULT, get_method
 from evalues_core.inference.ranking import Ranking, checked_values
@@ -42,9 +42,7 @@ class Evidence:
         if any(len(ranking.given) != self.listed for ranking in self._rankings.values()):
             raise ValueError("p and e must have one entry for each hypothesis.")
         self.hypotheses = _checked_total(self.listed if total is None else total, self.listed)
-        if isinstance(calibrator, str) and calibrator not in CALIBRATORS:
-            names = ", ".join(CALIBRATORS)
-            raise ValueError(f"There is no calibrator {calibrator!r}. Choose from {names}.")
+        check_calibrator(calibrator)
         self._calibrator = calibrator
         self._sorted: dict[Scale, Floats] = {}
         self._tests: dict[str, ClosedTest] = {}
@@ -73,10 +71,7 @@ class Evidence:
             for start in range(0, len(p), _BLOCK):
                 e[start : start + _BLOCK] = CALIBRATORS[self._calibrator](p[start : start + _BLOCK])
             return e
-        e = checked_values(self._calibrator(self.sorted("p").copy()), "e")
-        if len(e) != self.hypotheses or np.any(e[1:] > e[:-1] * (1 + 1e-12)):
-            raise ValueError("A calibrator must give one e-value per p-value and never increase.")
-        return e
+        return checked_values(self._calibrator(self.sorted("p").copy()), "e")
 
     def test(self, method: str | None = None) -> ClosedTest:
         """The closed test by this method; by default, one that is valid under any dependence."""

@@ -14,6 +14,10 @@ def _labels_of(values: object) -> Any:
     return values.index if hasattr(values, "iloc") and hasattr(values, "index") else None
 
 
+def _is_index(selection: object) -> bool:
+    return hasattr(selection, "get_indexer") and getattr(selection, "dtype", None) != np.bool_
+
+
 def _entry(position: int, labels: Any) -> str:
     return f"Entry {position}" + ("" if labels is None else f" ({labels[position]!r})")
 
@@ -87,6 +91,8 @@ class Ranking:
             return self._labelled([labels] if isinstance(labels, str) else list(labels))
         if selection is None:
             return np.arange(size)
+        if self.labels is not None and _is_index(selection):
+            return self._labelled(list(selection))  # type: ignore[arg-type]
         picked = np.asarray(
             list(selection) if isinstance(selection, set | frozenset) else selection
         )
@@ -98,10 +104,23 @@ class Ranking:
         if picked.dtype.kind == "b":
             self.check_aligned(selection, "mask")
             return np.flatnonzero(picked)
+        if picked.size and not isinstance(selection, range):
+            self._refuse_if_labels(picked)
         if picked.size and (picked.min() < 0 or picked.max() >= size):
             bad = picked[(picked < 0) | (picked >= size)][0]
             raise ValueError(f"Position {bad} is outside the input, which runs 0 to {size - 1}.")
         return picked.astype(np.int64, copy=False)
+
+    def _refuse_if_labels(self, picked: Ints) -> None:
+        if self.labels is None or self.labels.inferred_type not in ("integer", "floating"):
+            return
+        labelled, unknown = self.labels.get_indexer_non_unique(picked)
+        if not len(unknown) and not np.array_equal(np.unique(labelled), np.unique(picked)):
+            raise ValueError(
+                "These numbers could be positions or the values' labels, which pick different "
+                "sets. Give labels as labels=. For positions, give a boolean mask, or pass the "
+                "values without their labels, as values.to_numpy()."
+            )
 
     def check_aligned(self, column: Any, name: str) -> None:
         """Refuse a mask or weights that do not line up with the values."""

@@ -6,7 +6,7 @@ import streamlit as st
 from pydantic import Field
 
 from evalues_core.figures.lessons.calibrators import there_and_back
-from evalues_core.inference.calibration import CALIBRATOR_WORDS
+from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support.settings import Settings
 from evalues_core.teaching.numbers import short
 from evalues_core.teaching.round_trip import round_trip
