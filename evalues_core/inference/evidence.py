@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from evalues_core.inference.calibration import CALIBRATORS, Calibrator, check_calibrator, e_to_p
 from evalues_core.inference.closure import ClosedTest
-from evalues_core.inference.methods import DEFAULT, get_method
+from evalues_core.inference.methods import DEFAULT, PERMUTATION, Method, get_method
+from evalues_core.inference.methods.permutation import JointNull, calibrated
 from evalues_core.inference.ranking import Ranking, checked_values
 from evalues_core.support.types import MAX_HYPOTHESES, Floats, Scale
 
@@ -20,6 +21,7 @@ class Evidence:
     Give `p`, `e`, or both for the same hypotheses. A method uses its own kind if that was given,
     and otherwise min(1, 1/e) or the calibrator. With `total`, the results not listed count as
     p = 1 or e = 0. Given both kinds, `lead` sets the default method and the default order.
+    P-values from raw samples come with their `joint_null`, which the method "permutation" needs.
     """
 
     def __init__(
@@ -30,6 +32,7 @@ class Evidence:
         total: int | None = None,
         calibrator: str | Calibrator = "gaussian",
         lead: Scale = "p",
+        joint_null: JointNull | None = None,
     ) -> None:
         kinds: dict[Scale, ArrayLike | None] = {"p": p, "e": e}
         self._rankings = {
@@ -46,6 +49,14 @@ class Evidence:
         self._calibrator = calibrator
         self._sorted: dict[Scale, Floats] = {}
         self._tests: dict[str, ClosedTest] = {}
+        if joint_null is not None and (p is None or joint_null.template.size != self.hypotheses):
+            raise ValueError("A joint null holds only for the p-values that it was made with.")
+        self.joint_null = joint_null
+
+    @property
+    def default(self) -> Method:
+        """The method to use unless one is named. It is valid under any dependence."""
+        return get_method(DEFAULT[self.scale]) if self.joint_null is None else PERMUTATION
 
     def converts(self, scale: Scale) -> bool:
         """Whether values of this kind are made from the other kind."""
@@ -75,8 +86,10 @@ class Evidence:
 
     def test(self, method: str | None = None) -> ClosedTest:
         """The closed test by this method; by default, one that is valid under any dependence."""
-        chosen = get_method(DEFAULT[self.scale] if method is None else method)
+        chosen = self.default if method is None else get_method(method)
         if chosen.name not in self._tests:
+            if chosen is PERMUTATION:
+                chosen = calibrated(self.joint_null)
             values, ranking = self.sorted(chosen.scale), self.ranking(chosen.scale)
             self._tests[chosen.name] = ClosedTest(chosen, values, ranking)
         return self._tests[chosen.name]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.methods.permutation import JointNull
 from evalues_core.support.types import Floats, Scale
 
 
@@ -19,7 +20,16 @@ class Hypotheses:
     missing: int = 0
     notes: tuple[str, ...] = ()  # What was skipped or assumed.
     warnings: tuple[str, ...] = ()  # Reasons to doubt the bounds. They stand beside every one.
+    joint_null: JointNull | None = field(default=None, repr=False)  # Of relabelled samples.
+    if_none: str = ""  # For a total bound of 0: why, and what would change that.
 
     def evidence(self, calibrator: str = "gaussian") -> Evidence:
         p, e = (self.values, self.other) if self.scale == "p" else (self.other, self.values)
-        return Evidence(p=p, e=e, total=self.hypotheses, calibrator=calibrator, lead=self.scale)
+        return Evidence(
+            p=p,
+            e=e,
+            total=self.hypotheses,
+            calibrator=calibrator,
+            lead=self.scale,
+            joint_null=self.joint_null,
+        )

@@ -4,10 +4,12 @@ from functools import lru_cache
 
 from evalues_core.inference.methods import betting, fisher, grid_harmonic, mean, simes, u_statistics
 from evalues_core.inference.methods.base import Method
+from evalues_core.inference.methods.permutation import PERMUTATION
 from evalues_core.support.types import Scale
 
-__all__ = ["DEFAULT", "METHODS", "TALK", "Method", "get_method"]
+__all__ = ["DEFAULT", "METHODS", "PERMUTATION", "TALK", "Method", "get_method"]
 
+# Those that need only a list of values. PERMUTATION needs raw samples, and so is not among them.
 METHODS: dict[str, Method] = {
     method.name: method
     for method in (
@@ -31,11 +33,13 @@ def get_method(name: str) -> Method:
     """A registered method, another U-statistic such as "u5", or a mixture: "0.5*u1+0.5*u2"."""
     if name in METHODS:
         return METHODS[name]
+    if name == PERMUTATION.name:
+        return PERMUTATION
     weights = u_statistics.parse_weights(name)
     if weights is None:
         raise ValueError(
             f"There is no method {name!r}. Choose from {', '.join(METHODS)}, "
-            "or a mixture such as 0.5*u1+0.5*u2."
+            "a mixture such as 0.5*u1+0.5*u2, or permutation for raw samples."
         )
     method = u_statistics.mixture(weights)
     return METHODS.get(method.name, method)

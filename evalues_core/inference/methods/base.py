@@ -7,7 +7,7 @@ and that weakest set is the window *padded* with the weakest of the other values
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from evalues_core.support.types import Floats, Ints, Scale
 ANY = "any dependence"
 POSITIVE = "independence or positive dependence"
 INDEPENDENCE = "independence"
+RELABELLING = "any dependence, with exchangeable samples"
 
 
 @dataclass(frozen=True)
@@ -119,12 +120,12 @@ class Method:
     name: str
     label: str
     scale: Scale
-    assumption: str  # ANY, POSITIVE or INDEPENDENCE. It completes "valid under …".
+    assumption: str  # One of the constants above. It completes "valid under …".
     description: str
     reference: str
-    closure: Callable[[Floats], Closure]
+    closure: Callable[[Floats], Closure] = field(compare=False)  # May be bound to one data set.
     costly_cells: bool = False  # Pages then compute a cell's value on click, not for hover.
 
     @property
     def any_dependence(self) -> bool:
-        return self.assumption == ANY
+        return self.assumption in (ANY, RELABELLING)
