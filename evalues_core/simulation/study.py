@@ -1,4 +1,4 @@
-"""What a study repeats: a simulation, the methods, and perhaps a sweep or a subset."""
+"""What a study repeats: a simulation, the methods, and perhaps a sweep, a subset or samples."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self
@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from evalues_core.figures.view import Level, Methods, View
-from evalues_core.inference.methods import Method
+from evalues_core.inference.methods import PERMUTATION, Method
 from evalues_core.inference.methods.base import INDEPENDENCE
 from evalues_core.simulation.model import MAX_CORRELATION, MAX_MEAN, Simulation
+from evalues_core.simulation.sample_model import Samples
 from evalues_core.support.settings import Settings
 from evalues_core.support.types import Ints, Scale
 
@@ -87,6 +88,7 @@ class Study(Settings):
     """Run i draws from the simulation's seed and i alone, at every point of the sweep."""
 
     MAX_RUNS: ClassVar[int] = 1_000_000
+    MAX_VALUES: ClassVar[int] = 10_000_000  # In one run's raw samples.
 
     simulation: Simulation = Simulation()
     methods: Methods = View().methods
@@ -95,12 +97,21 @@ class Study(Settings):
     given: Scale | None = None  # Only this kind is drawn, and converted as a user's table is.
     sweep: Sweep | None = None
     pathway: Pathway | None = None
+    samples: Samples | None = None  # Raw samples are drawn, and only their p-values are given.
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
         if self.simulation.runs != 1:
             raise ValueError("a study is repeated by its repeats, so leave out simulation.runs")
-        if self.given == "p" and self.sweep and self.sweep.over == "alternative":
+        if self.samples is None and PERMUTATION.name in self.methods:
+            raise ValueError("the permutation method needs a study of raw samples")
+        if self.samples and self.given:
+            raise ValueError("raw samples always give p-values, so leave out given")
+        if self.samples and self.draws > self.MAX_VALUES:
+            raise ValueError(
+                f"K × samples is {self.draws:,}, over the limit of {self.MAX_VALUES:,}"
+            )
+        if (self.given == "p" or self.samples) and self.sweep and self.sweep.over == "alternative":
             raise ValueError("e-values made from p-values assume no strength that could be swept")
         if self.runs > self.MAX_RUNS:
             raise ValueError(
@@ -120,14 +131,21 @@ class Study(Settings):
         return self.repeats * (1 + (self.sweep.points if self.sweep else 0))
 
     @property
+    def draws(self) -> int:
+        """How many numbers one run draws."""
+        return self.simulation.size * (self.samples.count if self.samples else 1)
+
+    @property
     def chosen(self) -> list[Method]:
         return View(methods=self.methods).chosen
 
     def describe(self) -> str:
         """The simulation as a sentence."""
         text = self.simulation.describe()
-        if self.given == "p":
+        if self.given == "p" or self.samples:
             model = text.partition("The e-values")[0]
+            if self.samples:
+                model = f"{model}{self.samples.describe()} "
             return f"{model}The e-values are calibrated p-values. Seed {self.simulation.seed}."
         return f"{text} The p-values are min(1, 1/e)." if self.given else text
 
@@ -138,6 +156,7 @@ class LabStudy(Study):
     MAX_RUNS: ClassVar[int] = 50_000
     MAX_SIZE: ClassVar[int] = 10_000
     MAX_DRAWS: ClassVar[int] = 20_000_000
+    MAX_VALUES: ClassVar[int] = 100_000
 
     @model_validator(mode="after")
     def _is_small(self) -> Self:
@@ -156,11 +175,20 @@ def allows_positive(method: Method) -> bool:
     return method.assumption != INDEPENDENCE
 
 
-def assumption_holds(method: Method, simulation: Simulation) -> bool:
-    """Whether the observations depend on each other only as the method allows."""
+def assumption_holds(
+    method: Method, simulation: Simulation, samples: Samples | None = None
+) -> bool:
+    """Whether the observations depend on each other only as the method allows.
+
+    Of raw samples, every method but the permutation method also needs exact p-values.
+    """
+    if samples and (samples.ignores_batches or (samples.tails and method != PERMUTATION)):
+        return False
     block = simulation.block if simulation.dependence == "block" else simulation.size
     if method.any_dependence or not simulation.correlation or min(block, simulation.size) == 1:
         return True
+    if samples:  # Correlated two-sided tests are not known to be positively dependent.
+        return False
     last_is_alone = (simulation.size - 1) % block == 0
     # One-sided tests of normals with no negative correlation are positively dependent (PRDS).
     return allows_positive(method) and (last_is_alone or not simulation.flip_last)

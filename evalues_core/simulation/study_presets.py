@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from evalues_core.inference.methods import METHODS, TALK
+from evalues_core.inference.methods import METHODS, PERMUTATION, TALK
 from evalues_core.simulation.model import Simulation
+from evalues_core.simulation.sample_model import Samples
 from evalues_core.simulation.study import Pathway, Study, Sweep
 from evalues_core.support.types import Scale
 
@@ -16,6 +17,7 @@ class StudyPreset:
 
 
 EVERY_METHOD = (*METHODS, "0.5*u1+0.5*u2")
+SAMPLE_METHODS = (PERMUTATION.name, *TALK)
 SHAPES = {
     "few-strong": Simulation(size=1000, signals=10, mean=-4),
     "many-weak": Simulation(size=1000, signals=200, mean=-2),
@@ -64,6 +66,28 @@ STUDIES = {
         "Every method and a mixture on independent tests, from no signals up.",
         Study(methods=EVERY_METHOD, sweep=Sweep.usual("share")),
         "Every method",
+    ),
+    "raw-samples": StudyPreset(
+        "Relabelling keeps its promise with strong correlation, heavy tails, unequal groups, "
+        "missing values and batches, from no signals up.",
+        Study(
+            simulation=Simulation(signals=40, mean=-4, correlation=0.8),
+            samples=Samples(tails=3, missing=0.1, batches=3),
+            methods=SAMPLE_METHODS,
+            sweep=Sweep(over="share", start=0, stop=0.4, points=3),
+            repeats=500,
+        ),
+        "Awkward raw samples",
+    ),
+    "ignored-batches": StudyPreset(
+        "Batches that the analysis does not know of break every method.",
+        Study(
+            simulation=Simulation(signals=10, mean=-4),
+            samples=Samples(first=20, second=30, batches=2, blocked=False),
+            methods=SAMPLE_METHODS,
+            repeats=500,
+        ),
+        "Ignored batches",
     ),
 } | {
     guide_preset(shape, given): StudyPreset(

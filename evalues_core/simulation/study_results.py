@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from evalues_core.inference.methods import Method
+from evalues_core.inference.methods import PERMUTATION, Method
 from evalues_core.simulation.model import Simulation
+from evalues_core.simulation.sample_model import Samples
 from evalues_core.simulation.study import SHORT_LIST, Study, assumption_holds
 from evalues_core.simulation.study_runs import Records, batches
 from evalues_core.support.types import Floats
@@ -70,10 +71,16 @@ class Outcome:
     simulation: Simulation
     alpha: float
     records: Records
+    samples: Samples | None = None
+
+    @property
+    def assumption(self) -> str:
+        needs_exact = self.samples and self.method != PERMUTATION
+        return self.method.assumption + (", with exact p-values" if needs_exact else "")
 
     @property
     def holds(self) -> bool:
-        return assumption_holds(self.method, self.simulation)
+        return assumption_holds(self.method, self.simulation, self.samples)
 
     @property
     def coverage(self) -> Estimate:
@@ -121,7 +128,7 @@ class StudyResults:
         """Every method at one of the study's points; by default, the simulation as it was set."""
         simulation, alpha = self.study.points[point], self.study.alpha
         return [
-            Outcome(method, simulation, alpha, self.records[:, point, i])
+            Outcome(method, simulation, alpha, self.records[:, point, i], self.study.samples)
             for i, method in enumerate(self.study.chosen)
         ]
 
@@ -147,7 +154,7 @@ class StudyResults:
 
     def _figures(self, outcome: Outcome) -> dict[str, Any]:
         figures = {
-            "valid_under": outcome.method.assumption,
+            "valid_under": outcome.assumption,
             "assumption_holds": outcome.holds,
             **outcome.coverage.named("coverage"),
             "promise": outcome.verdict,
@@ -170,13 +177,15 @@ class StudyResults:
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """One for each method at each point, with its settings."""
+        samples = self.study.samples
         for point, simulation in enumerate(self.study.points):
             found = self._point(self.outcomes(point))
             common = {
                 "point": point,
                 **simulation.model_dump(exclude={"runs"}),
                 "alternative": simulation.assumed_mean,
-                "given": self.study.given or "both",
+                **(samples.model_dump() if samples else {}),
+                "given": "p" if samples else self.study.given or "both",
                 "repeats": self.done,
                 "alpha": self.study.alpha,
                 "truth": found["truth"],

@@ -45,7 +45,8 @@ def _bh_then_pick(evidence: Evidence, alpha: float, members: Ints) -> tuple[Ints
 
 
 def _run(study: Study, methods: list[Method], point: Simulation, run: int) -> list[tuple]:
-    evidence, alpha, signals = point.evidence(run), study.alpha, point.false_nulls
+    evidence = study.samples.evidence(point, run) if study.samples else point.evidence(run)
+    alpha, signals = study.alpha, point.false_nulls
     if study.given:
         values = evidence.ranking(study.given).given
         evidence = Evidence(p=values) if study.given == "p" else Evidence(e=values)
@@ -116,7 +117,7 @@ def batches(study: Study, *, jobs: int = 1, scheduler: str | None = None) -> Ite
     """All the runs, in order, a few at a time. Where they are done changes nothing in them."""
     from joblib import Parallel, delayed
 
-    most = min(_BATCH_RUNS, _BATCH_DRAWS // study.simulation.size) // len(study.points)
+    most = min(_BATCH_RUNS, _BATCH_DRAWS // study.draws) // len(study.points)
     runs, size = range(study.repeats), max(1, most)
     tasks = (delayed(run_batch)(study, runs[first : first + size]) for first in runs[::size])
     with nullcontext() if scheduler is None else _cluster(scheduler):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from evalues_core.inference.methods.base import ANY
 from evalues_core.simulation.study import QUANTITIES, SHORT_LIST
 from evalues_core.simulation.study_results import CONFIDENCE, Estimate, Outcome, StudyResults
 
@@ -52,11 +53,12 @@ def terms(results: StudyResults) -> str:
 def sentence(outcome: Outcome) -> str:
     """Whether the method's assumption holds in this simulation, and whether it kept its promise."""
     holds, broken = outcome.holds, outcome.verdict == "broken"
+    needs = "is valid only under" if outcome.samples else "needs"
     text = (
-        f"{outcome.method.label} is valid under {outcome.method.assumption}, "
-        f"{'so its assumption holds' if outcome.method.any_dependence else 'which holds'} here"
+        f"{outcome.method.label} is valid under {outcome.assumption}, "
+        f"{'so its assumption holds' if outcome.assumption == ANY else 'which holds'} here"
         if holds
-        else f"{outcome.method.label} needs {outcome.method.assumption}, which is false here"
+        else f"{outcome.method.label} {needs} {outcome.assumption}, which is false here"
     )
     text += (
         f". It covered {_estimate(outcome.coverage)} of runs: its promise of "
@@ -108,7 +110,7 @@ def subset_table(results: StudyResults) -> list[list[str]]:
     return [["Method", "Valid under", "Bound held on the subset", "Mean bound"]] + [
         [
             o.method.label,
-            o.method.assumption,
+            o.assumption,
             _estimate(o.picked_coverage),
             f"{o.mean('picked_bound'):.1f}",
         ]
