@@ -106,6 +106,7 @@ def _tiles(centred: Centred, order: Ints, batch: int) -> Singles:
     width = int(np.clip(_SMALL_PRODUCT // (batch * samples) // 16 * 16, 16, 256))
     units = np.zeros((samples, -(-features // width) * width), np.float32)
     units[:, : len(order)] = centred.values[:, order] / np.sqrt(centred.total[order])
+    progress.report(0.0)
     return np.ascontiguousarray(units.reshape(samples, -1, width).transpose(1, 0, 2))
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalues_core.samples.design import Design
+from evalues_core.support import progress
 from evalues_core.support.types import Floats, Ints, Mask
 
 # A feature with less than this share of the design's information on an effect has none.
@@ -15,6 +16,7 @@ NO_INFORMATION = 1e-9
 # A p-value of 0 would be certain at every level, whatever the relabellings show.
 SMALLEST_P = 1e-300
 _ROUNDING = 1e-14
+_WORK_AT_ONCE = 2**23
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Fit:
 def centre(values: Floats, design: Design, weights: Floats | None = None) -> Centred:
     present: Mask = ~np.isnan(values)
     weights = present.astype(float) if weights is None else np.where(present, weights, 0.0)
+    progress.report(0.0)
     centred = values.copy()
     df = present.sum(axis=0) - design.effects
     for block in design.slices:
@@ -56,6 +59,7 @@ def centre(values: Floats, design: Design, weights: Floats | None = None) -> Cen
         sums = np.einsum("nk,nk->k", weights[block], centred[block])
         centred[block] -= sums / np.where(weight > 0, weight, 1)
         df -= weight > 0
+        progress.report(0.0)
     np.copyto(centred, 0.0, where=~present)
     return Centred(centred, weights, np.einsum("nk,nk,nk->k", weights, centred, centred), df)
 
@@ -63,11 +67,16 @@ def centre(values: Floats, design: Design, weights: Floats | None = None) -> Cen
 def fit(centred: Centred, design: Design) -> Fit:
     """Weighted least squares, on the samples that have a value."""
     basis = design.basis
-    sums = np.einsum("nq,nk->kq", basis, centred.weights * centred.values)
-    sizes, axes = np.linalg.eigh(_information(centred.weights, design))
-    known = sizes > NO_INFORMATION * centred.weights.max(axis=0)[:, None]
-    along = np.einsum("kqa,kq->ka", axes, sums) / np.where(known, sizes, np.inf)
-    coordinates = np.einsum("kqa,ka->kq", axes, along)
+    sums = np.einsum("nq,nk,nk->kq", basis, centred.weights, centred.values)
+    coordinates, known = np.empty(sums.shape), np.empty(sums.shape, bool)
+    width = 1 + _WORK_AT_ONCE // (design.samples * design.effects**2)
+    for start in range(0, len(sums), width):
+        part = slice(start, start + width)
+        sizes, axes = np.linalg.eigh(_information(centred.weights[:, part], design))
+        known[part] = sizes > NO_INFORMATION * centred.weights[:, part].max(axis=0)[:, None]
+        along = np.einsum("kqa,kq->ka", axes, sums[part]) / np.where(known[part], sizes, np.inf)
+        coordinates[part] = np.einsum("kqa,ka->kq", axes, along)
+        progress.report(0.0)
     explained = np.minimum(np.einsum("kq,kq->k", coordinates, sums), centred.total)
     residual = centred.total - explained
     residual[residual < _ROUNDING * centred.total] = 0.0

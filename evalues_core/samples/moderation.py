@@ -4,24 +4,32 @@ Smyth (2004), "Linear models and empirical Bayes methods for assessing different
 microarray experiments"; for counts, Law, Chen, Shi and Smyth (2014), "voom".
 """
 
+from typing import TypeGuard
+
 import numpy as np
 from scipy import optimize, special
 
 from evalues_core.samples.design import Design
 from evalues_core.samples.linear import SMALLEST_P, Fit, centre, fit
 from evalues_core.samples.tested import Tested
+from evalues_core.support import progress
 from evalues_core.support.types import Floats, Ints, Mask
 
-_TREND_POINTS = 60
+_TREND_POINTS, _MOST_SMOOTHED = 60, 50_000
 # With fewer features than this, a trend would follow their noise.
-MIN_TREND_FEATURES = 50
+_MIN_TREND_FEATURES = 50
+
+
+def follows_trend(depths: Floats | None, usable: Mask) -> TypeGuard[Floats]:
+    """Whether values are weighted by their size."""
+    return depths is not None and usable.sum() >= _MIN_TREND_FEATURES
 
 
 def moderated_test(values: Floats, design: Design, depths: Floats | None = None) -> Tested:
     """`depths` turn the values back into log₂ counts, whose variance follows their size."""
     found = fit(centre(values, design), design)
     usable = (found.centred.df > 0) & (found.centred.total > 0)
-    if depths is not None and usable.sum() >= MIN_TREND_FEATURES:
+    if follows_trend(depths, usable):
         weights = _precisions(values + depths[:, None], found, usable, design)
         found = fit(centre(values, design, weights), design)
     if not found.residual[usable].any():
@@ -33,7 +41,8 @@ def moderated_test(values: Floats, design: Design, depths: Floats | None = None)
     prior_df, prior = _prior(found.residual[usable] / df[usable], df[usable])
     variance = prior + (found.residual - df * prior) / (df + prior_df)
     total_df = np.minimum(df + prior_df, df[usable].sum())
-    p = special.fdtrc(design.effects, total_df, found.explained / design.effects / variance)
+    f = found.explained / design.effects / np.where(usable, variance, 1)
+    p = special.fdtrc(design.effects, total_df, f)
     return Tested.of(found, variance, np.maximum(p, SMALLEST_P), usable)
 
 
@@ -63,6 +72,7 @@ def _precisions(counts: Floats, found: Fit, usable: Mask, design: Design) -> Flo
 def _smooth(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Cleveland's robust local lines through the nearest half of the points, on a grid."""
     grid = np.linspace(x.min(), x.max(), _TREND_POINTS)
+    x, y = (values[:: 1 + len(values) // _MOST_SMOOTHED] for values in (x, y))
     trust, curve = np.ones(len(x)), np.empty(len(grid))
     offsets = [np.median(np.abs(x - point)) + 1e-9 for point in grid]
     for _ in range(4):
@@ -75,6 +85,7 @@ def _smooth(x: Floats, y: Floats) -> tuple[Floats, Floats]:
             lever = weights * (gap - middle)
             slope = (lever * own).sum() / ((lever * gap).sum() + 1e-9)
             curve[i] = (weights * own).sum() - slope * middle
+        progress.report(0.0)
         errors = np.abs(y - np.interp(x, grid, curve))
         trust = (1 - np.minimum(errors / (6 * np.median(errors) + 1e-12), 1) ** 2) ** 2
     return grid, curve
