@@ -10,8 +10,7 @@ from evalues_core.analysis import DataFile, Recipe
 from evalues_core.sharing import saved
 from evalues_core.support.phrases import quoted
 from evalues_core.support.settings import explain
-from evalues_core.tables import Question, Table, interpret
-from evalues_core.tables.recognition import value_columns
+from evalues_core.tables import Question, Table, interpret, value_columns
 from ui import text, workspace
 from ui.workspace import DATA, SAMPLES, VIEW, Files
 

@@ -105,7 +105,7 @@ def load(
     from evalues_core.analysis import Analysis, Recipe
     from evalues_core.inference.methods import DEFAULT, TALK, get_method
     from evalues_core.support.types import MAX_HYPOTHESES
-    from evalues_core.tables.source import MAX_UPLOAD
+    from evalues_core.tables import MAX_UPLOAD
 
     # Mistakes in the options are reported before a large file is read.
     chosen = {method.name: method for method in map(get_method, methods or TALK)}

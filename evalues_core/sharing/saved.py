@@ -15,7 +15,7 @@ from evalues_core.analysis import DataFile, Recipe
 from evalues_core.figures.view import View
 from evalues_core.sharing.stored import check_version, restored
 from evalues_core.support.settings import Settings
-from evalues_core.tables.source import MAX_UPLOAD
+from evalues_core.tables import MAX_UPLOAD
 
 SUFFIX = ".evalues"
 VERSION = 1

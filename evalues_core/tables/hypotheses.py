@@ -7,10 +7,10 @@ import pandas as pd
 
 from evalues_core.inference.hypotheses import Hypotheses
 from evalues_core.support.types import Ints
-from evalues_core.tables.cells import MISSING
 from evalues_core.tables.choices import Choices, KindName
-from evalues_core.tables.recognition import require_column
-from evalues_core.tables.repeats import count_repeats
+from evalues_core.tables.interpreting.recognition import require_column
+from evalues_core.tables.interpreting.repeats import count_repeats
+from evalues_core.tables.reading.cells import MISSING
 from evalues_core.tables.table import Table
 
 

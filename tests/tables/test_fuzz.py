@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evalues_core.tables import KINDS, Choices, interpret, read_gmt, read_table, suggest
+from tests.tables.making import zipped
 
 pytestmark = pytest.mark.filterwarnings("error")
 fuzz = settings(
@@ -24,6 +25,7 @@ fuzz = settings(
 PIECES = [
     *",,;;\t\t  |\n\n\n\r\"'#<>-.\0\x1f\xa0é−",
     *["\r\n", "p", "pvalue", "padj", "e", "z", "gene", "TEST", "ADD", "logFC", "NA", "inf"],
+    *["ns", "*", "p < ", "log(p)", "(Intercept)", "pct.1", "OR", "sample", "#!", "!Sample_a"],
     *["0", "1", "0.5", "0,5", "1e-9", "007", "1e999", "1,234", "9" * 25],
 ]
 
@@ -35,7 +37,7 @@ def only_clear_errors():
     except ValueError as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         assert "evalues_core" in place.filename and place.line.startswith("raise")
-        assert str(error).endswith(".") and "\n" not in str(error)
+        assert str(error).endswith((".", "?")) and "\n" not in str(error)
 
 
 def check(data, kind=None):
@@ -44,7 +46,7 @@ def check(data, kind=None):
     with only_clear_errors():
         table = read_table(data)
         assert table.frame.columns.is_unique and len(table.frame)
-        results = interpret(table, suggest(table, Choices(kind=kind, df=3)))
+        results = interpret(table, suggest(table, Choices(kind=kind, df=3, complete=True)))
         assert results.values.min() >= 0 and (results.scale == "e" or results.values.max() <= 1)
         assert results.repeated_ids < len(results.ids) == len(results.values)
 
@@ -66,11 +68,17 @@ def saved_files():
     book, text = io.BytesIO(), frame.to_csv(sep="\t", index=False)
     frame.to_excel(book)
     plain = [text.encode(), text.encode("utf-16"), frame.to_string().encode()]
-    return [*plain, gzip.compress(plain[0], mtime=0), frame.to_parquet(), book.getvalue()]
+    return [
+        *plain,
+        gzip.compress(plain[0], mtime=0),
+        frame.to_parquet(),
+        book.getvalue(),
+        zipped(table=text),
+    ]
 
 
 @pytest.mark.parametrize(
-    "data", saved_files(), ids=["tsv", "utf16", "aligned", "gz", "parquet", "xlsx"]
+    "data", saved_files(), ids=["tsv", "utf16", "aligned", "gz", "parquet", "xlsx", "zip"]
 )
 def test_damaged_files(data):
     rng = np.random.default_rng(1)
@@ -87,10 +95,11 @@ def test_damaged_files(data):
     st.booleans(),
 )
 def test_what_pandas_writes_is_read_back(rows, separator, decimal, index):
+    rows = [*rows, ("last", 0.5)]
     frame = pd.DataFrame([(f"g{name}g", p) for name, p in rows], columns=["gene", "pvalue"])
     data = frame.to_csv(sep=separator, decimal=decimal, index=index).encode()
-    results = interpret(read_table(data), Choices(total=len(rows)))
+    results = interpret(read_table(data), Choices(total=len(rows), rows="separate"))
     assert results.column("pvalue").tolist() == frame["pvalue"].tolist()
-    positive = frame["pvalue"].to_numpy() > 0  # A zero may be taken as rounded.
-    assert results.values[positive].tolist() == frame["pvalue"][positive].tolist()
+    if frame["pvalue"].all():  # A zero is read as more, and may raise the others.
+        assert results.values.tolist() == frame["pvalue"].tolist()
     assert results.ids.tolist() == frame["gene"].tolist()

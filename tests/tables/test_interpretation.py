@@ -8,18 +8,13 @@ import pytest
 from scipy import stats
 
 from evalues_core.examples import EXAMPLES
-from evalues_core.tables import KINDS, Choices, Question, interpret, read_table, suggest
+from evalues_core.tables import KINDS, Choices, interpret, read_table, suggest
 from evalues_core.tables.choices import KindName
+from tests.tables.making import question, table
 
 
-def table(**columns):
-    return read_table(pd.DataFrame(columns).to_csv(index=False).encode())
-
-
-def question(found, **choices):
-    with pytest.raises(Question) as raised:
-        interpret(found, Choices(**choices))
-    return raised.value
+def whole(found, **choices):
+    return interpret(found, Choices(complete=True, **choices))
 
 
 @pytest.mark.parametrize("case", [str, str.upper, str.lower])
@@ -40,8 +35,8 @@ def question(found, **choices):
     ],
 )
 def test_tools_columns_are_recognised(header, expected, case):
-    row = " 0.25" * len(header.split())
-    results = interpret(read_table(f"{case(header)}\n{row}\n{row}\n".encode()))
+    rows = "\n".join(cell * len(header.split()) for cell in (" 0.25", " 0.75"))
+    results = whole(read_table(f"{case(header)}\n{rows}\n".encode()), clusters="independent")
     found = results.choices.column, results.choices.id_column
     found += results.effect_column, results.adjusted_column
     assert " ".join(map(str, found)).lower() == expected.lower()
@@ -54,6 +49,9 @@ X = np.array([0.5, 3.0, -2.0])
     ("choices", "given", "expected"),
     [
         ({"kind": "neglog10p"}, [0, 2, 0.5], [1, 0.01, 10**-0.5]),
+        ({"kind": "log10p"}, [0, -2], [1, 0.01]),
+        ({"kind": "neglnp"}, [0, 2], np.exp([0, -2])),
+        ({"kind": "lnp"}, [0, -2], np.exp([0, -2])),
         ({"kind": "loge"}, X, np.exp(X)),
         ({"kind": "bf"}, [0.5, 30, np.inf], [0.5, 30, np.inf]),
         ({"kind": "z"}, X, 2 * stats.norm.sf(abs(X))),
@@ -64,7 +62,7 @@ X = np.array([0.5, 3.0, -2.0])
     ],
 )
 def test_conversions(choices, given, expected):
-    results = interpret(table(x=given), Choices(**choices))
+    results = whole(table(x=given), **choices)
     np.testing.assert_allclose(results.values, expected, rtol=1e-12)
     again = interpret(results.table, Choices.model_validate_json(results.choices.model_dump_json()))
     assert again.choices == results.choices
@@ -77,7 +75,7 @@ def test_every_kind_is_described():
 
 @pytest.mark.parametrize("kind", ["neglog10p", "z", "loge"])
 def test_finite_evidence_never_becomes_certain(kind):
-    assert 0 < interpret(table(x=[5000.0]), Choices(kind=kind)).values[0] < np.inf
+    assert 0 < whole(table(x=[5000.0]), kind=kind).values[0] < np.inf
 
 
 @pytest.mark.parametrize(
@@ -87,20 +85,20 @@ def test_finite_evidence_never_becomes_certain(kind):
         ({"FDR": [0.1]}, {"kind": "p"}, "column", ("FDR",)),
         ({"-log10(padj)": [0.1]}, {}, "column", ("-log10(padj)",)),
         ({"pvalue_a": [0.1], "pvalue_b": [0.2]}, {}, "column", ("pvalue_a", "pvalue_b")),
-        ({"p": [0.1], "e": [3.0]}, {}, "column", ("p", "e")),
+        ({"p": [0.1, 0.9], "e": [3.0, 0.5]}, {}, "column", ("p", "e")),
         ({"posterior": [0.1], "n": [7]}, {}, "column", ("posterior",)),
         ({"BF10": [4.0], "BF01": [0.25]}, {}, "column", ("BF10", "BF01")),
         ({"BF10": [4.0], "BF01": [0.25]}, {"column": "BF10"}, "kind", ("bf",)),
         ({"BF10": [4.0], "BF01": [0.25]}, {"column": "BF01", "kind": "bf"}, "column", ("BF10",)),
-        ({"evalue": [1e-9], "bitscore": [80]}, {}, "column", ("evalue",)),
-        ({"O": [9], "E": [4.5]}, {}, "column", ("O", "E")),
+        ({"evalue": [1e-9], "bitscore": [80]}, {}, "kind", ("e",)),
+        ({"O": [9], "E": [4.5]}, {}, "kind", ("e",)),
         ({"x": [-1.0, 2.0]}, {"column": "x"}, "kind", ("loge", "z", "t")),
-        ({"logp": [0.2]}, {"column": "logp"}, "kind", tuple(KINDS)),
+        ({"logp": [0.2]}, {"column": "logp"}, "kind", ("neglog10p", "neglnp")),
         ({"t": [2.0]}, {}, "df", ()),
         ({"p": [0.1]}, {"id_column": "gene"}, "id_column", ("p",)),
         ({"p": [0.1, 0.2]}, {"total": 1}, "total", ()),
         ({"p": np.linspace(0, 0.5, 20)}, {}, "total", ()),
-        ({"e": np.arange(1, 21)}, {}, "total", ()),
+        ({"e": np.arange(1, 21)}, {"kind": "e"}, "total", ()),
         ({"z": np.linspace(2, 5, 20)}, {}, "total", ()),
     ],
 )
@@ -115,7 +113,7 @@ def test_a_bare_list_beyond_one_is_asked_about():
     assert question(read_table(b"0.5\n3\n")).option == "kind"
 
 
-@pytest.mark.parametrize("cell", ["1.5", "-0.1", "n.s.", "0.03*", "5%"])
+@pytest.mark.parametrize("cell", ["1.5", "-0.1", "***", "0.1 0.2", "5%"])
 def test_a_bad_cell_is_named_with_its_row(cell):
     found = read_table(f"Title\n\ngene,p\na,0.1\n\nb,{cell}\nc,0.2\n".encode())
     assert f"row 6 ('b'), column 'p' holds '{cell}'" in str(question(found))
@@ -132,9 +130,9 @@ def test_missing_values_are_counted_and_a_total_is_taken_whole():
 
 def test_bounded_cells_give_their_weakest_value():
     cells = ["< 1e-30", "≤0,01", "> 0.05", "0.5"]
-    assert interpret(table(p=cells)).values.tolist() == [1e-30, 0.01, 1, 0.5]
-    assert interpret(table(e=["> 100", "< 3"])).values.tolist() == [100, 0]
-    assert interpret(table(LOG10P=[">2", "<2"])).values.tolist() == [0.01, 1]
+    assert whole(table(p=cells)).values.tolist() == [1e-30, 0.01, 1, 0.5]
+    assert whole(table(e=["> 100", "< 3"]), kind="e").values.tolist() == [100, 0]
+    assert whole(table(LOG10P=[">2", "<2"])).values.tolist() == [0.01, 1]
     assert "'> 2'" in str(question(table(z=["> 2", "1"])))
 
 
@@ -153,21 +151,23 @@ def test_adjusted_values_reveal_a_filter_that_the_p_values_hide(adjust):
 
 def test_covariate_rows_are_not_hypotheses():
     tests = ["ADD", "AGE", "ADDRESS", "ADD", "ADDxAGE", "ADD-INT_BMI", "ADD-INT_SNPxBMI"]
-    results = interpret(table(SNP=list("aaabbbb"), TEST=tests, P=np.linspace(0.1, 0.7, 7)))
+    results = whole(
+        table(SNP=list("aaabbbb"), TEST=tests, P=np.linspace(0.1, 0.7, 7)), rows="separate"
+    )
     assert (results.rows.tolist(), results.missing, results.hypotheses) == ([0, 3, 4, 6], 0, 4)
     assert "Left out 3 rows about covariates" in results.notes[0]
-    assert interpret(table(test=["Wald", "LRT"], p=[0.1, 0.2])).hypotheses == 2
+    assert whole(table(test=["Wald", "LRT"], p=[0.1, 0.2])).hypotheses == 2
 
 
 def test_cuffdiffs_untested_rows_are_missing():
-    results = interpret(table(test_id=["a", "b"], status=["NOTEST", "OK"], p_value=[1, 0.01]))
+    results = whole(table(test_id=["a", "b"], status=["NOTEST", "OK"], p_value=[1, 0.01]))
     assert (results.values.tolist(), results.missing) == ([0.01], 1)
 
 
 def test_repeated_ids_stay_separate_and_missing_ids_are_not_repeats():
     long = "x" * 70
     genes = ["a", "NA", "a", "NA", "", "", "a", long + "1", long + "2", long + "1"]
-    results = interpret(table(gene=genes, p=[0.5] * 10))
+    results = whole(table(gene=genes, p=[0.5] * 10))
     assert (results.hypotheses, results.repeated_ids, results.ids[1]) == (10, 3, "")
 
 
@@ -183,13 +183,6 @@ def test_examples_need_no_answers(name, count):
     results = interpret(example.read(), example.choices)
     assert results.hypotheses == count
     assert interpret(example.read()).choices == results.choices
-
-
-def test_a_zero_among_rounded_p_values_is_not_certainty():
-    rounded = interpret(read_table(b"p\n0.000\n0.012\n0.734\n"), Choices(total=20_000))
-    assert rounded.values.tolist() == [0.0005, 0.012, 0.734]
-    assert "is read as 0.0005" in " ".join(rounded.notes)
-    assert interpret(read_table(b"p\n0\n1e-200\n0.734\n")).values[0] == 0
 
 
 def test_the_digest_is_of_the_file_that_was_read(tmp_path):

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from evalues_core.tables import gmt, read_gmt, read_table, source
+from evalues_core.tables import read_gmt, read_table
+from evalues_core.tables.reading import gmt, source
 
 # The cap is set after the imports and a first read, which reserve address space of their own.
 CAPPED = """

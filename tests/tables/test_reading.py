@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evalues_core.tables import Choices, Question, interpret, read_table, text
+from evalues_core.tables import Choices, Question, interpret, read_table
+from evalues_core.tables.reading import text
+from tests.tables.making import workbook, zipped
 
 IDS, P = ["TP53", "NA", "Myc"], [0.05, 1e-300, 0.75]
 PLAIN = "gene,lfc,pvalue\nTP53,1.5,0.05\nNA,-2,1e-300\nMyc,0.25,0.75\n"
@@ -39,10 +41,19 @@ SAVED = {
     "trailing separator below the header": PLAIN.replace("\n", ",\n").replace("e,\n", "e\n"),
     "unnamed last column": PLAIN.replace("\n", ",0.5\n").replace("e,0.5", "e"),
     "line break in a name": PLAIN.replace("pvalue", '"p\nvalue"'),
+    "joined exports": PLAIN.replace("Myc", "gene,lfc,pvalue\nMyc"),
+    "joined with short headers": PLAIN.replace("Myc", "lfc,pvalue\nMyc").removeprefix("gene,"),
+    "column types": PLAIN.replace("TP53", "#!{Type}T,N,N\nTP53"),
+    "units": PLAIN.replace("TP53", ",,two-sided\nTP53"),
+    "odd spaces": PLAIN.replace("0.05", "\xa00.05\u200b").replace("1e-300", "1\u2009×\u200910⁻³⁰⁰"),
     "code fence": f"```\n{PLAIN}```\n",
     "footnote": PLAIN + "\nNote: all tests are two-sided\n",
     "typeset": PLAIN.replace("1e-300", "1 × 10^−300"),
 }
+
+
+def whole(table):
+    return interpret(table, Choices(complete=True))
 
 
 def read(content, **options):
@@ -51,13 +62,13 @@ def read(content, **options):
 
 @pytest.mark.parametrize("form", SAVED)
 def test_every_way_of_saving_gives_the_same_hypotheses(form):
-    results = interpret(read(SAVED[form]))
+    results = whole(read(SAVED[form]))
     assert (results.ids.tolist(), results.values.tolist(), results.missing) == (IDS, P, 0)
     assert results.column(results.effect_column).tolist() == [1.5, -2, 0.25]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped(a=data)])
 def test_encodings_and_gzip(encoding, pack):
     data = pack(PLAIN.replace("Myc", "Mycé").encode(encoding))
     table = read_table(data)
@@ -73,7 +84,7 @@ def test_encodings_and_gzip(encoding, pack):
      "a 0.05\nb 0.5\nc 1", "p\n0,05\n5.0E-01\n1", "p value\n0.05\n0.5\n1"],
 )  # fmt: skip
 def test_bare_lists_keep_their_first_value(content):
-    assert interpret(read(content)).values.tolist() == [0.05, 0.5, 1]
+    assert whole(read(content)).values.tolist() == [0.05, 0.5, 1]
 
 
 def test_two_columns_of_whole_numbers_are_not_decimal_commas():
@@ -83,7 +94,7 @@ def test_two_columns_of_whole_numbers_are_not_decimal_commas():
 @pytest.mark.parametrize("cells", [["1,234", "12"], ["1,234", "0.5"], ["1.234", "0,5"]])
 def test_a_mark_that_may_group_thousands_is_not_guessed(cells):
     with pytest.raises(Question, match=rf"row 2 \('a'\).*'{cells[0]}'"):
-        interpret(read("gene;e\na;{}\nb;{}\n".format(*cells)))
+        whole(read("gene;e\na;{}\nb;{}\n".format(*cells)))
 
 
 def test_floats_are_exactly_what_was_typed():
@@ -112,13 +123,13 @@ def test_small_blocks_give_the_same_table(monkeypatch):
     rows = [f'{i % 22},"g, {i}\né",{i / 512},{i}' for i in range(300)]
     rows[200:200] = ["", "# note", 'X,"late",< 1e-5,007']
     content = "\n".join(["chr,gene,p,n", *rows])
-    whole = read(content)
+    once = read(content)
     monkeypatch.setattr(text, "BLOCK", 97)
     pieces = read(content)
     columns = ["chr", "gene", "n"]
-    pd.testing.assert_frame_equal(pieces.frame[columns], whole.frame[columns])
-    assert np.array_equal(interpret(pieces).values, interpret(whole).values)
-    assert pieces.row_name(200) == whole.row_name(200) == "row 204"
+    pd.testing.assert_frame_equal(pieces.frame[columns], once.frame[columns])
+    assert np.array_equal(whole(pieces).values, whole(once).values)
+    assert pieces.row_name(200) == once.row_name(200) == "row 204"
 
 
 def test_a_late_byte_in_another_encoding_spoils_only_its_own_cell():
@@ -130,7 +141,7 @@ def test_skipping_columns_keeps_the_interpretation():
     content = "CHR SNP TEST BETA SE P\n1 a ADD 1.5 0.1 0.01\n1 a AGE 2.5 0.1 0.5\n"
     lean = read(content, only_for=Choices())
     assert list(lean.frame) == ["SNP", "TEST", "BETA", "P"]
-    assert interpret(lean).values.tolist() == interpret(read(content)).values.tolist() == [0.01]
+    assert whole(lean).values.tolist() == whole(read(content)).values.tolist() == [0.01]
     assert read(content, only_for=Choices(column="typo")).frame.shape == (2, 6)
 
 
@@ -157,22 +168,9 @@ def test_damage_is_named(content, message):
 
 def test_parquet_keeps_its_index_and_single_precision_values():
     frame = pd.DataFrame({"p": np.float32([0.05, 0.5]), "l": [[1], [2]]}, index=["007", "b"])
-    results = interpret(read_table(frame.to_parquet()))
+    results = whole(read_table(frame.to_parquet()))
     assert (results.ids.tolist(), results.values.tolist()) == (["007", "b"], [0.05, 0.5])
     assert "lists" in results.notes[0]
-
-
-def workbook(**sheets):
-    from openpyxl import Workbook
-
-    book, saved = Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(saved)
-    return saved.getvalue()
 
 
 def test_a_workbook_passes_over_its_legend_and_titles():
@@ -185,7 +183,7 @@ def test_a_workbook_passes_over_its_legend_and_titles():
     table = read_table(data)
     assert (table.sheet, len(table.sheets), table.row_name(1)) == ("Up", 4, "row 6")
     assert table.frame.to_numpy().tolist() == [["007", 0.05], ["9", 1.0]]
-    assert interpret(read_table(data, sheet="Down")).values.tolist() == [1e-30]
+    assert whole(read_table(data, sheet="Down")).values.tolist() == [1e-30]
     with pytest.raises(Question, match="'Up', 'Down'"):
         read_table(data, sheet="Sideways")
     with pytest.raises(Question, match="not the one that was read"):
@@ -206,4 +204,32 @@ def test_opendocument():
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr("content.xml", f'<table:table table:name="one">{rows}</table:table>')
-    assert interpret(read_table(saved.getvalue())).values.tolist() == P
+    assert whole(read_table(saved.getvalue())).values.tolist() == P
+
+
+def test_a_hidden_sheet_is_read_only_when_it_is_named():
+    data = workbook(["Old"], Old=[["gene", "p"], ["a", 0.1]], New=[["gene", "Fisher"], ["b", 0.2]])
+    assert read_table(data).sheet == "New"
+    assert read_table(data, sheet="Old").frame["p"][0] == 0.1
+
+
+def test_the_files_of_a_zip_are_its_sheets():
+    files = {"README": "Results", "__MACOSX/._a.csv": "\0", "a.csv": PLAIN, "b.csv": "p\n0.5\n"}
+    table = read_table(zipped(**files))
+    assert (table.sheet, table.sheets) == ("a.csv", ("README", "a.csv", "b.csv"))
+    assert read_table(zipped(**files), sheet="b.csv").frame["p"].tolist() == [0.5]
+    assert read_table(zipped(a=gzip.compress(PLAIN.encode()))).frame["pvalue"].tolist() == P
+    assert read_table(zipped(a=workbook(One=[["p"], [0.5]]))).sheet == "One"
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        (",A,,B,\ngene,lfc,p,lfc,p", ["gene", "A: lfc", "A: p", "B: lfc", "B: p"]),
+        ("gene,lfc,,p,\n,A,B,A,B", ["gene", "lfc: A", "lfc: B", "p: A", "p: B"]),
+        (",,Table S2,,\ngene,a,b,c,p", ["gene", "a", "b", "c", "p"]),
+        ("Table S2,,,,\ngene,a,p,a,p", ["gene", "a", "p", "a (2)", "p (2)"]),
+    ],
+)
+def test_two_header_rows_are_joined_when_one_is_not_enough(header, expected):
+    assert list(read(f"{header}\nx,1,0.1,2,0.2\ny,3,0.3,4,0.4\n").frame) == expected

@@ -32,17 +32,17 @@ def test_bad_gmt_is_refused(content, message):
 
 
 def test_an_id_brings_all_its_rows_once():
-    results = interpret(TABLE, Choices(id_column="symbol"))
+    results = interpret(TABLE, Choices(id_column="symbol", total=4))
     matches = match_sets(results, {"x": ["C", "A", "A"], "y": ["B", ""], "z": []})
     assert [rows.tolist() for rows in matches.positions.values()] == [[0, 1, 2], [], []]
     assert (matches.unmatched, matches.advice) == (["B", ""], None)
 
 
 def test_the_column_that_would_match_is_named():
-    rows, matches = match_ids(interpret(TABLE), ["A", "C"])
+    rows, matches = match_ids(interpret(TABLE, Choices(total=4)), ["A", "C"])
     assert (len(rows), matches.better_column) == (0, "symbol")
     assert "'symbol' matches 2" in matches.advice
-    assert match_ids(interpret(TABLE), ["a"])[1].better_column is None
+    assert match_ids(interpret(TABLE, Choices(total=4)), ["a"])[1].better_column is None
 
 
 @pytest.mark.parametrize("pasted", ["A B  C", "A, B;C,", '"A"\r\n"B"\n\nC\nA', "A\tB\tC"])

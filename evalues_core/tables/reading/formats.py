@@ -8,11 +8,21 @@ from pathlib import Path
 
 from evalues_core.tables import names
 from evalues_core.tables.choices import Choices, Question
-from evalues_core.tables.parquet import read_parquet
-from evalues_core.tables.source import Source, open_source, peek, settled, unpacked
+from evalues_core.tables.reading.parquet import read_parquet
+from evalues_core.tables.reading.sheets import choose_sheet
+from evalues_core.tables.reading.source import (
+    PARQUET,
+    WORKBOOKS,
+    Source,
+    members,
+    open_source,
+    peek,
+    settled,
+    unpacked,
+)
+from evalues_core.tables.reading.text import read_text
+from evalues_core.tables.reading.workbook import read_workbook
 from evalues_core.tables.table import Table
-from evalues_core.tables.text import read_text
-from evalues_core.tables.workbook import read_workbook
 
 
 def read_table(
@@ -22,7 +32,7 @@ def read_table(
     sheet: str | None = None,
     only_for: Choices | None = None,
 ) -> Table:
-    """Read text, gzip, Excel or Parquet from a path or from bytes.
+    """Read text, gzip, zip, Excel or Parquet from a path or from bytes.
 
     The content decides the format, never the name. Pasted text is passed as UTF-8 bytes.
     `only_for` saves time and memory on text files, by skipping columns those choices cannot need.
@@ -31,17 +41,33 @@ def read_table(
     name = name or ("Pasted text" if isinstance(source, bytes) else Path(source).name)
     source = settled(source)
     digest = _digest_on_demand(source)
-    with unpacked(source) as stream:
-        magic = peek(stream, 5)
-        if magic[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-            table = read_workbook(stream, sheet)
-        elif sheet is not None:
-            raise Question("Only a workbook has sheets. Leave the sheet unset.", "sheet")
-        elif magic == b"PAR1\x15":
-            table = read_parquet(stream)
-        else:
-            table = read_text(stream, partial(names.needed, only_for) if only_for else list)
+    keep = partial(names.needed, only_for) if only_for else list
+    files = members(source)
+    if len(files) > 1:
+        table = choose_sheet(
+            tuple(files), sheet, lambda file: _read(source, file, name, None, keep)
+        )
+    else:
+        table = _read(source, next(iter(files), None), name, sheet, keep)
     return replace(table, name=name, find_digest=digest)
+
+
+def _read(
+    source: Path | bytes,
+    member: str | None,
+    name: str,
+    sheet: str | None,
+    keep: Callable[[list[str]], list[str]],
+) -> Table:
+    with unpacked(source, member) as (stream, advanced):
+        magic = peek(stream, 5)
+        if magic.startswith(WORKBOOKS):
+            return read_workbook(stream, sheet)
+        if sheet is not None:
+            raise Question("Only a workbook has sheets. Leave the sheet unset.", "sheet")
+        if magic == PARQUET:
+            return read_parquet(stream)
+        return read_text(stream, member or name, keep, advanced)
 
 
 def _digest_on_demand(source: Path | bytes) -> Callable[[], str]:

@@ -7,11 +7,15 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
+from evalues_core.support.progress import report
 from evalues_core.tables import names
-from evalues_core.tables.cells import typed
-from evalues_core.tables.layout import Layout
-from evalues_core.tables.source import check_size
-from evalues_core.tables.table import Block, Table, assemble
+from evalues_core.tables.reading.blocks import Block, assemble
+from evalues_core.tables.reading.cells import typed
+from evalues_core.tables.reading.layout import Layout
+from evalues_core.tables.reading.source import PARSING, check_size
+from evalues_core.tables.table import Table
+
+_BATCH_CELLS = 2**21
 
 
 def read_parquet(stream: IO[bytes]) -> Table:
@@ -31,7 +35,9 @@ def read_parquet(stream: IO[bytes]) -> Table:
 
 def _blocks(file: parquet.ParquetFile) -> Iterator[Block]:
     row, size = 1, 0
-    for batch in file.iter_batches(use_threads=False):
+    batch_size = min(2**16, _BATCH_CELLS // max(file.metadata.num_columns, 1))
+    for batch in file.iter_batches(batch_size, use_threads=False):
+        report(PARSING * (row - 1) / max(file.metadata.num_rows, 1))
         size += batch.nbytes
         check_size(unpacked=size)
         batch.validate(full=True)

@@ -12,17 +12,28 @@ MISSING = frozenset(
     + [form for word in _MISSING_WORDS for form in (word, word.lower(), word.upper())]
 )
 MISSING_CELLS = pa.array(sorted(MISSING))
+NOT_SIGNIFICANT = r"\(?(n\.? ?s\.?|no[nt][ -]?sig(\.|nificant)?)\)?"
 _NO_TEXT = pa.scalar(None, pa.string())
 _NUMBER = r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+\-−]?\d+)?|inf|infinity)"
-_NUMBER_OR_BOUND = re.compile(rf"([<>≤≥]=? *)?{_NUMBER}%?", re.IGNORECASE | re.ASCII)
+# What papers put around a number, as in 'p < .001**'.
+BEFORE = r"(ps? *[=<>≤≥＜＞]|[<>≤≥＜＞])[=<]? *"
+AFTER = rf" *(\(?[*∗†‡]+\)?|[ᵃᵇᶜᵈ]|{NOT_SIGNIFICANT})"
+_DRESSED_NUMBER = re.compile(rf"({BEFORE})?{_NUMBER}(%|{AFTER})?", re.IGNORECASE | re.ASCII)
+ODD_SPACE = "[\xa0\u2000-\u200d\u202f\u2060\ufeff]"
+_RAISED = dict(zip("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789", strict=True))
 _THOUSANDS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
-_TIMES_TEN = r"\s*[×xX*]\s*10\^?\(?(-\d+)\)?$"
+_EXPONENT = r"(?i)([\d.]) *(?:[×x*·] *10 *\^?\(?(-) *(\d+)\)?|[de] *([-+]) *(\d+))$"
 _PROBE = 32
 
 
 def is_number(cell: str) -> bool:
     """Whether a cell reads as a number, or as a bound such as '< 1e-30'."""
-    return len(cell) < 400 and _NUMBER_OR_BOUND.fullmatch(cell) is not None
+    if len(cell) >= 400:
+        return False
+    plain = cell if cell.isascii() else re.sub(ODD_SPACE, "", cell)
+    if "10" in plain and not plain.replace(".", "").isdigit():
+        plain = re.sub(r" *[×xX*·] *10\^?\(?[-−–⁻][\d⁰¹²³⁴-⁹]+\)?", "", plain)
+    return _DRESSED_NUMBER.fullmatch(plain) is not None
 
 
 def typed(cells: pa.Array) -> pa.Array:
@@ -49,14 +60,29 @@ def numbers(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
     plain = pc.replace_substring(text, ",", ".") if commas.true_count else text
     values = _casts(plain[:_PROBE], pa.float64()) and _casts(plain, pa.float64())
     if values is None:
-        plain = pc.replace_substring_regex(plain, "[−–]", "-")
-        plain = pc.replace_substring_regex(plain, _TIMES_TEN, r"e\1")
-        readable = pc.match_substring_regex(plain, f"^{_NUMBER}$", ignore_case=True)
-        values = pc.if_else(readable, plain, _NO_TEXT).cast(pa.float64())
+        odd = pc.invert(_is_plain(plain)).fill_null(False)
+        mended = _untypeset(plain.filter(odd))
+        mended = pc.if_else(_is_plain(mended), mended, _NO_TEXT)
+        values = pc.replace_with_mask(plain, odd, mended).cast(pa.float64())
     unread = pc.and_(text.is_valid(), values.is_null())
     if commas.true_count:
         unread = pc.or_(unread, _doubtful(text, commas))
     return values, unread
+
+
+def _is_plain(text: pa.Array) -> pa.Array:
+    return pc.match_substring_regex(text, f"^{_NUMBER.replace('−', '')}$", ignore_case=True)
+
+
+def _untypeset(text: pa.Array) -> pa.Array:
+    """Numbers as a journal prints them, such as 5 × 10⁻², in the form that a program would."""
+    if pc.string_is_ascii(text).false_count:
+        text = pc.replace_substring_regex(text, ODD_SPACE, "")
+        text = pc.replace_substring_regex(text, "[−–‐‑]", "-")
+        text = pc.replace_substring_regex(text, r"(\d)([⁰¹²³⁴-⁹])", r"\1?\2")  # 10² is not 102.
+        for raised, plain in _RAISED.items():
+            text = pc.replace_substring(text, raised, plain)
+    return pc.replace_substring_regex(text, _EXPONENT, r"\1e\2\3\4\5")
 
 
 def _doubtful(text: pa.Array, commas: pa.Array) -> pa.Array:

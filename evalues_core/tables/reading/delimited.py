@@ -1,7 +1,7 @@
 """Blocks of delimited text as columns."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from evalues_core.support.phrases import counted, quoted
-from evalues_core.tables.cells import MISSING
-from evalues_core.tables.layout import has_values, is_comment, split
-from evalues_core.tables.table import Block, empty_rows, typed_block
+from evalues_core.tables.reading.blocks import Block, empty_rows, typed_block
+from evalues_core.tables.reading.cells import MISSING
+from evalues_core.tables.reading.layout import has_values, is_comment, split
 
 _WORKERS = min(pa.cpu_count(), 4)
 
@@ -35,7 +35,9 @@ def count_byte(data: bytes | np.ndarray, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
 
 
-def parse_blocks(blocks: Iterator[bytes], line: int, dialect: Dialect) -> Iterator[Block]:
+def parse_blocks(
+    blocks: Iterator[bytes], line: int, dialect: Dialect
+) -> Generator[Block, None, None]:
     """Blocks of whole rows, from row `line` on, as columns. Several are parsed at once."""
     with ThreadPoolExecutor(_WORKERS) as pool:
         jobs = (pool.submit(_prepare, data, dialect, i == 0) for i, data in enumerate(blocks))
@@ -94,7 +96,7 @@ def _parse_as_text(
     ragged: list[csv.InvalidRow] = []
 
     def misfit(row: csv.InvalidRow) -> str:
-        if _is_remark(row, dialect.separator):
+        if _is_remark(row, dialect):
             comments.append(row.number - 1)
             return "skip"
         ragged.append(row)
@@ -131,8 +133,9 @@ def _single_spaced(data: bytes) -> np.ndarray:
     return codes[np.append(~trailing, True)] if trailing.any() else codes
 
 
-def _is_remark(row: csv.InvalidRow, separator: str) -> bool:
-    """Whether a row of the wrong width is blank, a comment, or a footnote in words."""
+def _is_remark(row: csv.InvalidRow, dialect: Dialect) -> bool:
+    """Whether a row of the wrong width is blank, a comment, the header, or a footnote in words."""
+    separator = dialect.separator
     text = row.text.strip(separator + " \t\r\x1a`")
     if "\n" in text or "\r" in text:
         return False
@@ -140,7 +143,7 @@ def _is_remark(row: csv.InvalidRow, separator: str) -> bool:
         return True
     cells = split([text], separator)[0]
     in_words = len(cells) > 2 if separator == " " else " " in cells[0]
-    return in_words and not has_values(cells)
+    return cells == dialect.columns[1:] or (in_words and not has_values(cells))
 
 
 def _refuse_swallowed_rows(table: pa.Table, line: int, separator: str) -> None:

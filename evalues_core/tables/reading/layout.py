@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from evalues_core.support.phrases import counted, quoted
 from evalues_core.tables import names
-from evalues_core.tables.cells import MISSING, is_number
-from evalues_core.tables.source import check_size
+from evalues_core.tables.reading.cells import MISSING, is_number
+from evalues_core.tables.reading.source import check_size
 
 HEAD_ROWS = 40
 ONE_COLUMN = "\x1f"
 # Earlier ones win ties: commas and spaces also occur inside cells.
 _SEPARATORS = ["\t", ";", "|", ",", " "]
+_VALUE_WORDS = MISSING - {""} | {"ns", "n.s."}
 
 Rows = list[list[str]]
 
@@ -30,7 +31,9 @@ class Layout:
 
 def is_comment(cell: str) -> bool:
     """Whether a row that starts with this cell is a comment; #N/A and #NUM! are values."""
-    return cell.startswith("#") and not re.match(r"#(N/?A\b|[A-Z/0]+[!?])", cell)
+    if cell.startswith("#"):
+        return not re.match(r"#(N/?A\b|[A-Z/0]+[!?])", cell)
+    return cell.startswith(("!Series_", "!Sample_", "!series_"))
 
 
 def split(lines: list[str], separator: str) -> Rows:
@@ -79,7 +82,7 @@ def _fit(rows: Rows) -> tuple[int, int]:
 
 def has_values(row: list[str]) -> bool:
     """Whether a row holds a number, or a word for a missing one."""
-    return any(map(is_number, reversed(row))) or not MISSING.isdisjoint(filter(None, row))
+    return any(map(is_number, reversed(row))) or not _VALUE_WORDS.isdisjoint(row)
 
 
 def _filled(row: list[str]) -> int:
@@ -89,7 +92,7 @@ def _filled(row: list[str]) -> int:
 def _known(row: list[str]) -> bool:
     """Whether a row names a column of results. Single letters may be alleles instead."""
     return any(
-        len(cell) < 40 and (names.kind_of(cell) or names.is_adjusted(cell))
+        len(cell) < 60 and (names.kind_of(cell) or names.is_adjusted(cell))
         for cell in row
         if not is_number(cell) and cell.upper() not in ("T", "E", "Z")
     )
@@ -131,6 +134,9 @@ def find_layout(rows: Rows) -> Layout:
     at = max(
         headers, key=lambda i: (not is_comment(rows[i][0]), _known(rows[i]), _filled(rows[i]), i)
     )
+    if first - at in (1, 2) and (joined := _two_rows(rows[max(first - 2, 0) : first], width)):
+        notes = [*_skipped(rows[: first - 2]), "The header has two rows, which were joined."]
+        return Layout(joined, first, width, tuple(notes))
     header = [rows[at][0].lstrip("# ") or rows[at][0], *rows[at][1:]]
     notes = _skipped(rows[:at])
     if len(header) == width - 1:
@@ -145,6 +151,23 @@ def find_layout(rows: Rows) -> Layout:
     while len(header) > width and not header[-1]:
         header.pop()
     return Layout(header, at + 1, len(header), tuple(notes))
+
+
+def _two_rows(rows: Rows, width: int) -> list[str] | None:
+    """One header from two rows, if it takes both to tell the columns apart."""
+    if len(rows) < 2 or any(len(r) != width or _is_data(r) or is_comment(r[0]) for r in rows):
+        return None
+    upper, lower = rows
+    if not any(upper[1:]) or not any(lower):
+        return None
+    joined, spanning = [], ""
+    for above, below in zip(upper, lower, strict=True):
+        # A merged cell is saved as its text and then blanks.
+        spanning = above or (spanning if below else "")
+        joined.append(names.LEVELS.join(filter(None, (spanning, below))))
+    both, top, bottom = (len(set(row[1:]) - {""}) for row in (joined, upper, lower))
+    units_below = not lower[0] and bool(upper[0]) and _known(upper)
+    return joined if both > max(top, bottom) or units_below else None
 
 
 def _titles(rows: Rows, data: list[int]) -> int:

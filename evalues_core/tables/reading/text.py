@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
 from typing import IO
 
 from evalues_core.tables import names
-from evalues_core.tables.cells import MISSING, is_number
-from evalues_core.tables.delimited import Dialect, count_byte, parse_blocks
-from evalues_core.tables.layout import (
+from evalues_core.tables.choices import Misplaced
+from evalues_core.tables.reading.blocks import assemble, column_names
+from evalues_core.tables.reading.cells import MISSING, is_number
+from evalues_core.tables.reading.delimited import Dialect, count_byte, parse_blocks
+from evalues_core.tables.reading.geo import sample_facts
+from evalues_core.tables.reading.layout import (
     HEAD_ROWS,
     Rows,
     find_layout,
@@ -15,18 +20,26 @@ from evalues_core.tables.layout import (
     is_comment,
     split,
 )
-from evalues_core.tables.source import Text, check_size
-from evalues_core.tables.table import Table, assemble, column_names
+from evalues_core.tables.reading.signs import is_gmt
+from evalues_core.tables.reading.source import Text, check_size
+from evalues_core.tables.table import Table
 
 BLOCK = 2**22
 _MOST_COMMENTS = 20_000
 _MOST_LINES_IN_A_CELL = 200
 
 
-def read_text(stream: IO[bytes], keep: Callable[[list[str]], list[str]]) -> Table:
+def read_text(
+    stream: IO[bytes],
+    name: str,
+    keep: Callable[[list[str]], list[str]],
+    advanced: Callable[[], None],
+) -> Table:
     """Read a text table whatever its separator, decimal mark and title lines."""
     text = Text(stream)
     head = _head(text)
+    if is_gmt(head, name):
+        raise Misplaced("The file holds gene sets in the GMT format, not a table.", "gene sets")
     values = _one_line_list(head)
     sample = values[:HEAD_ROWS] or head
     separator = find_separator(sample)
@@ -35,8 +48,10 @@ def read_text(stream: IO[bytes], keep: Callable[[list[str]], list[str]]) -> Tabl
     columns = column_names(layout)
     dialect = _dialect(separator, columns, keep(columns), rows[layout.start :])
     start = "".join((values or head)[layout.start :]).encode()
-    blocks = parse_blocks(_blocks(start, text), layout.start + 1, dialect)
-    return assemble(layout, blocks, dialect.wanted)
+    # Closing ends the parser's threads, also when the work is stopped.
+    with closing(parse_blocks(_blocks(start, text, advanced), layout.start + 1, dialect)) as blocks:
+        table = assemble(layout, blocks, dialect.wanted)
+    return replace(table, sample_facts=sample_facts(rows[: layout.start], columns))
 
 
 def _head(text: Text) -> list[str]:
@@ -75,7 +90,11 @@ def _one_line_list(head: list[str]) -> list[str]:
 def _dialect(separator: str, columns: list[str], wanted: list[str], rows: Rows) -> Dialect:
     """Expect floats where the first rows show a fraction, or nothing yet."""
     fractions: dict[str, list[str]] = {".": [], ",": []}
-    rows = [row for row in rows if len(row) == len(columns)]
+    rows = [
+        row
+        for row in rows
+        if len(row) == len(columns) and row != columns and not is_comment(row[0])
+    ]
     for name, cells in zip(columns, zip(*rows, strict=True), strict=False):
         first = next((cell for cell in cells if cell not in MISSING and not cell.isdigit()), "")
         # 1,234 does not show whether its comma is decimal.
@@ -88,12 +107,13 @@ def _dialect(separator: str, columns: list[str], wanted: list[str], rows: Rows) 
     return Dialect(separator, decimal, columns, wanted, floats)
 
 
-def _blocks(start: bytes, text: Text) -> Iterator[bytes]:
+def _blocks(start: bytes, text: Text, advanced: Callable[[], None]) -> Iterator[bytes]:
     size = 0
     while data := _whole_rows(start, text):
         start = b""
         size += len(data)
         check_size(unpacked=size)
+        advanced()
         yield data
 
 

@@ -2,22 +2,29 @@
 
 import gzip
 import io
+import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, TypeAlias, cast
 
 from charset_normalizer import from_bytes
 
+from evalues_core.support.progress import report
 from evalues_core.support.types import MAX_HYPOTHESES
+from evalues_core.tables.choices import MAX_UPLOAD, Misplaced
 
 Source: TypeAlias = str | Path | bytes
 
-MAX_UPLOAD = 500 * 2**20
 MAX_UNPACKED = 4 * 2**30
 MAX_COLUMNS = 20_000
 MAX_LINE = 2**22
+PARSING = 0.9  # The share of a read that is done when the last byte has been parsed.
+ZIP = b"PK\x03\x04"
+WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")
+PARQUET = b"PAR1\x15"
+_DAMAGE = (zipfile.BadZipFile, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 _BEST_GZIP_RATIO = 1032
 _SAVE_AS = "Save the table as CSV, TSV, Excel or Parquet."
 
@@ -71,19 +78,49 @@ def peek(stream: IO[bytes], size: int) -> bytes:
     return head
 
 
+def members(source: Path | bytes) -> dict[str, int]:
+    """The files in a zip archive, with their sizes. A workbook is not an archive."""
+    with cast(IO[bytes], open_source(source)) as saved:
+        start = peek(saved, 43)
+        if not start.startswith(ZIP):
+            return {}
+        if start.endswith(b"analysis.json"):
+            raise Misplaced("The file is a saved analysis.", "saved analysis")
+        try:
+            with zipfile.ZipFile(saved) as archive:
+                sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+        except _DAMAGE:
+            return {}  # The reader of workbooks words the refusal.
+    if "analysis.json" in sizes:
+        raise Misplaced("The file is a saved analysis.", "saved analysis")
+    if not {"[Content_Types].xml", "mimetype", "xl/workbook.xml"}.isdisjoint(sizes):
+        return {}
+    check_size(unpacked=sum(sizes.values()))
+    # macOS adds hidden companions to whatever it packs.
+    return {name: size for name, size in sizes.items() if size and Path(name).name[:1] != "."}
+
+
 @contextmanager
-def unpacked(source: Path | bytes) -> Iterator[IO[bytes]]:
-    """The content of a source that may be gzipped."""
+def unpacked(
+    source: Path | bytes, member: str | None = None
+) -> Iterator[tuple[IO[bytes], Callable[[], None]]]:
+    """The content of a source or of its member, either maybe gzipped, and a report of progress."""
     try:
-        with cast(IO[bytes], open_source(source)) as saved:
+        with ExitStack() as stack:
+            saved = stack.enter_context(cast(IO[bytes], open_source(source)))
+            size = saved.seek(0, io.SEEK_END)
+            if member is not None:
+                archive = stack.enter_context(zipfile.ZipFile(saved))
+                saved = stack.enter_context(_opened(archive, member))
+                size = archive.getinfo(member).file_size
+            content = saved
             if peek(saved, 2) == b"\x1f\x8b":
-                _refuse_huge_gzip(saved)
-                yield cast(IO[bytes], gzip.GzipFile(fileobj=saved, mode="rb"))
-            else:
-                yield saved
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+                _refuse_huge_gzip(saved, size)
+                content = cast(IO[bytes], gzip.GzipFile(fileobj=saved, mode="rb"))
+            yield content, lambda: report(PARSING * saved.tell() / max(size, 1))
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         raise ValueError(
-            "The gzip file is cut off or damaged. Download or compress it again."
+            "The compressed file is cut off or damaged. Download or compress it again."
         ) from error
     except MemoryError as error:
         raise ValueError(
@@ -91,14 +128,22 @@ def unpacked(source: Path | bytes) -> Iterator[IO[bytes]]:
         ) from error
 
 
-def _refuse_huge_gzip(saved: IO[bytes]) -> None:
+def _opened(archive: zipfile.ZipFile, member: str) -> IO[bytes]:
+    try:
+        return archive.open(member)
+    except _DAMAGE as error:
+        raise ValueError(
+            "The zip archive is damaged, or locked with a password. Unpack it first."
+        ) from error
+
+
+def _refuse_huge_gzip(saved: IO[bytes], packed: int) -> None:
     """Refuse, without keeping any of it, content whose first part shows it to be too large."""
-    packed = saved.seek(0, io.SEEK_END)
-    saved.seek(0)
     if packed * _BEST_GZIP_RATIO <= MAX_UNPACKED:
         return
     with gzip.GzipFile(fileobj=saved, mode="rb") as content:
         while content.read(2**22):
+            report(0)
             expected = content.tell() * packed // saved.tell()
             if expected < MAX_UNPACKED and saved.tell() > 2**19:  # Well past the read-ahead.
                 break

@@ -25,6 +25,13 @@ class Kind:
 KINDS: dict[str, Kind] = {
     "p": Kind("p-value", "The p-values are used as they are.", "p", 0, 1),
     "neglog10p": Kind("−log₁₀ p", "Each value x becomes the p-value 10^(−x).", "p", 0),
+    "log10p": Kind("log₁₀ p", "Each value x becomes the p-value 10^x.", "p", high=0),
+    "neglnp": Kind(
+        "−ln p (natural logarithm)", "Each value x becomes the p-value exp(−x).", "p", 0
+    ),
+    "lnp": Kind(
+        "ln p (natural logarithm)", "Each value x becomes the p-value exp(x).", "p", high=0
+    ),
     "e": Kind("e-value", "The e-values are used as they are.", "e", 0),
     "loge": Kind("log e (natural logarithm)", "Each value x becomes the e-value exp(x).", "e"),
     "bf": Kind(
@@ -38,6 +45,8 @@ KINDS: dict[str, Kind] = {
     ),
     "t": Kind("t statistic", "Each t becomes a p-value from Student's t distribution.", "p"),
 }
+# Each p-value is base^(sign·x).
+LOGARITHMS = {"neglog10p": (10.0, -1), "log10p": (10.0, 1), "neglnp": (np.e, -1), "lnp": (np.e, 1)}
 _SIDES = {
     "two-sided": "The test is two-sided.",
     "greater": "The test is one-sided: large positive values are evidence.",
@@ -57,13 +66,19 @@ def convert(values: Floats, choices: Choices) -> Floats:
     """Values on their kind's scale. Finite evidence never rounds to p = 0 or e = ∞."""
     if choices.kind == "loge":
         return np.where(np.isposinf(values), np.inf, np.exp(np.minimum(values, _LARGEST_LOG)))
-    if choices.kind == "neglog10p":
-        p = 10.0**-values
+    if choices.kind in LOGARITHMS:
+        base, sign = LOGARITHMS[choices.kind]
+        p = base ** (sign * values)
     elif choices.kind in ("z", "t"):
         p = _tail(values, choices)
     else:
         return values + 0.0  # -0.0 becomes 0.0, whose reciprocal is positive
     return np.maximum(p, _TINY, out=p, where=np.isfinite(values))
+
+
+def as_p(values: Floats, scale: Scale) -> Floats:
+    """Converted values as p-values: an e-value e gives min(1, 1/e)."""
+    return values if scale == "p" else 1 / np.maximum(values, 1)
 
 
 def _tail(statistics: Floats, choices: Choices) -> Floats:

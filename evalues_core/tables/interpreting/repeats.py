@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from evalues_core.tables.reading.cells import MISSING
+
 _STEP = 2**16
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_BYTES = np.array([2 ** (8 * count) - 1 for count in range(9)], np.uint64)
@@ -19,6 +21,32 @@ def count_repeats(ids: pd.Series) -> int:
     # Equal fingerprints only nominate; the text decides.
     suspects = ids[pd.Series(_fingerprints(ids), copy=False).isin(shared)]
     return int(suspects[suspects != ""].duplicated().sum())
+
+
+def mostly_repeats(column: pd.Series) -> bool:
+    """Whether most rows share their ID with another row. Missing IDs are not shared."""
+    count = len(column)
+    if count > _STEP:
+        # If most are shared, this many rows hold about 100 pairs or more: the birthday problem.
+        rows = np.random.default_rng(0).choice(count, int(20 * count**0.5), replace=False)
+        if _shared(_taken(column, np.sort(rows))) < 100:
+            return False
+    return 2 * _shared(column) > count
+
+
+def _taken(column: pd.Series, rows: np.ndarray) -> pd.Series:
+    """Sorted rows of a column. Taken in one step, they would cost a copy of all of it."""
+    starts = range(0, len(column), 2**18)
+    parts = np.split(rows, np.searchsorted(rows, starts[1:]))
+    return pd.concat(
+        column.iloc[at : at + 2**18].iloc[part - at] for at, part in zip(starts, parts, strict=True)
+    )
+
+
+def _shared(column: pd.Series) -> int:
+    counts = column.value_counts(sort=False)
+    counts = counts[counts > 1]
+    return int(counts[~counts.index.isin(MISSING)].sum())
 
 
 def _fingerprints(ids: pd.Series) -> np.ndarray:

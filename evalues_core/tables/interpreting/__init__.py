@@ -1,0 +1,1 @@
+"""From a `Table` to hypotheses, or to a question."""

@@ -1,0 +1,79 @@
+"""A symmetric matrix in long form, which lists each pair twice and each item with itself."""
+
+import re
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from evalues_core.support.phrases import counted
+from evalues_core.support.types import Floats, Ints, Mask
+from evalues_core.tables import names
+from evalues_core.tables.table import Table
+
+_GLANCE = 5000
+_CERTAIN = 1e-10
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The values that are no test of their own, and whether the rest are of different pairs."""
+
+    spare: Mask
+    distinct: bool
+    notes: list[str]
+
+
+def find_pairs(table: Table, rows: Ints, p: Floats, texts: list[str]) -> Pairs | None:
+    """What two columns that name the same items show about the rows, if there are two."""
+    whole = [name for name in table.frame if table.frame[name].dtype.kind in "iu"]
+    twins = [pair for pair in combinations(whole[:6], 2) if _are_twins(*pair)]
+    for first, second in [*combinations(texts[:5], 2), *twins]:
+        left, right = table.frame[first], table.frame[second]
+        if _name_the_same(left.iloc[:_GLANCE], right.iloc[:_GLANCE]):
+            codes, _ = pd.factorize(pd.concat([left.iloc[rows], right.iloc[rows]]))
+            return _spare_rows(codes[: len(rows)], codes[len(rows) :], p)
+    return None
+
+
+def _are_twins(first: str, second: str) -> bool:
+    keys = [re.sub(r"[12]$", "", names.key(name)) for name in (first, second)]
+    return keys in (["i", "j"], ["row", "col"], ["row", "column"]) or keys[0] == keys[1]
+
+
+def _name_the_same(left: pd.Series, right: pd.Series) -> bool:
+    """Whether the columns draw on one list of items, and not on a few levels such as groups."""
+    if 2 * (left == right).sum() > len(left):
+        return False
+    ones, others = pd.Series(left.dropna().unique()), right.dropna().unique()
+    if not 0 < min(len(ones), len(others)) <= 2 * ones.isin(others).sum():
+        return False
+    return 10 * max(len(ones), len(others)) ** 2 > len(left)
+
+
+def _spare_rows(left: Ints, right: Ints, p: Floats) -> Pairs:
+    pair = np.minimum(left, right) * (2 * len(p)) + np.maximum(left, right)
+    # A cell type can signal to itself, but a variable's correlation with itself is no finding.
+    selves = (left == right) & (left >= 0)
+    trivial = (p[selves] < _CERTAIN).all() and selves.sum() > 1
+    order = np.lexsort((p, pair))
+    twin = (np.diff(pair[order]) == 0) & (np.diff(left[order]) != 0)
+    twin &= np.isclose(p[order][1:], p[order][:-1], rtol=1e-4, atol=0)
+    twin[1:] &= ~twin[:-1]
+    mirrors = np.zeros(len(p), dtype=bool)
+    if 4 * twin.sum() > len(p) - selves.sum():
+        mirrors[np.maximum(order[1:], order[:-1])[twin]] = True
+    selves &= trivial or mirrors.any()
+    spare = mirrors | selves
+    parts = [
+        f"{counted(int(found.sum()), 'row')} {what}"
+        for found, what in (
+            (mirrors, "with a pair the other way round"),
+            (selves, "with a self-pair"),
+        )
+        if found.any()
+    ]
+    kept = pair[~spare]
+    notes = [f"Left out {' and '.join(parts)}."] if parts else []
+    return Pairs(spare & ~spare.all(), len(np.unique(kept)) > 0.9 * len(kept), notes)

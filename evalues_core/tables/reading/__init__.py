@@ -1,0 +1,1 @@
+"""From bytes to a `Table`, with no decision about what its cells mean."""
