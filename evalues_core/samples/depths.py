@@ -1,6 +1,6 @@
 """How deeply each sample was sequenced, judged without its label.
 
-A median of ratios (Anders and Huber 2010) drifts when many features change in one direction. Every
+A median of ratios, as in DESeq, drifts when many features change in one direction. Every
 null feature would then seem to change, and a bound would count them. Two steps pull it back.
 """
 
@@ -51,9 +51,8 @@ def _drift(logs: Floats) -> Floats:
         return np.zeros(len(logs))
     units = logs / np.sqrt(squares + typical)
     units -= units.mean(axis=1, keepdims=True)
-    progress.report(0.0)
     count = min(_PATTERNS, len(logs) - 2)
-    patterns = np.linalg.eigh(units @ units.T)[1][:, ::-1][:, :count]
+    patterns = _main_patterns(units, count)
     slopes = np.einsum("np,nk->pk", patterns, logs)
     noise = np.maximum(squares - (slopes**2).sum(axis=0), 0) / (len(logs) - 1 - count)
     # With few samples, a feature's own noise is too uncertain to go by alone.
@@ -63,3 +62,13 @@ def _drift(logs: Floats) -> Floats:
         weights = np.exp(-((slopes - modes) ** 2) / (2 * noise)) / noise + 1e-300
         modes = np.average(slopes, axis=1, weights=weights, keepdims=True)
     return patterns @ modes[:, 0]
+
+
+def _main_patterns(units: Floats, count: int) -> Floats:
+    """The first principal components, by iteration: LAPACK's threads stall on a busy machine."""
+    patterns = units[:, np.argsort((units**2).sum(axis=0), kind="stable")[::-1][:count]]
+    for _ in range(_CLIMBS):
+        slopes = np.einsum("np,nk->pk", patterns, units)
+        patterns = np.linalg.qr(np.einsum("nk,pk->np", units, slopes))[0]
+        progress.report(0.0)
+    return patterns

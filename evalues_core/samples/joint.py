@@ -95,7 +95,10 @@ def _least_unexplained(
         if len(gapped):
             gaps.explain(sums, bases, slack, explained)
             _rescale(explained[:, : len(gapped)], powers)
-        explained.sort(axis=1)
+        # Only the larger half is needed. Floats from 0 up have the order of their bits.
+        bits = explained.view(np.int32)
+        bits.partition(-places[-1], axis=1)
+        bits[:, -places[-1] :].sort(axis=1)
         r = np.sqrt(explained[:, -places], dtype=float) + slack * np.sqrt(design.effects)
         yield np.maximum(1 - r**2 - 8 * _EPSILON, 0)
 
@@ -117,7 +120,7 @@ def _rescale(explained: Singles, powers: Singles) -> None:
     with np.errstate(divide="ignore"):
         np.log(work, out=work)
     work *= powers
-    np.subtract(1, np.exp(work, out=work), out=explained)
+    np.subtract(1, np.minimum(np.exp(work, out=work), 1, out=work), out=explained)
 
 
 def _pivots(

@@ -1,7 +1,6 @@
 """The test for few samples: variances moderated across features, as in limma.
 
-Smyth (2004), "Linear models and empirical Bayes methods for assessing differential expression in
-microarray experiments"; for counts, Law, Chen, Shi and Smyth (2014), "voom".
+The model is that of Smyth (2004), and the weights for counts those of voom (Law et al. 2014).
 """
 
 from typing import TypeGuard

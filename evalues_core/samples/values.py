@@ -81,7 +81,7 @@ def _counts(counts: Floats, names: list[str], fewest: int) -> Prepared:
     totals = np.nansum(counts, axis=1)
     if empty := [name for name, total in zip(names, totals, strict=True) if not total]:
         raise ValueError(f"There are no counts in {listed(empty)}. Leave such samples out.")
-    # In large groups, a feature need not show in every member (Chen, Lun and Smyth 2016).
+    # In large groups, a feature need not show in every member, as in edgeR's filter.
     fewest = min(fewest, round(10 + 0.7 * (fewest - 10)))
     progress.report(0.0)
     shows = counts >= MIN_READS * (totals / np.median(totals))[:, None]
