@@ -5,8 +5,7 @@ from importlib import import_module
 import streamlit as st
 
 from pages import lessons
-from ui import server
-from ui.frame import start_page
+from ui import frame, server
 
 
 def page(module: str, title: str, path: str, *, default: bool = False) -> st.Page:
@@ -31,8 +30,8 @@ def main() -> None:
         },
         position="top",
     )
-    start_page(current.title)
-    current.run()
+    about_tables = current.url_path in ("data", "sets", "samples", "guide")
+    frame.show(current.title, current.run, about_tables=about_tables)
 
 
 # As an App, a deep link to a cold server comes through main() instead of running a file in pages/.

@@ -3,8 +3,11 @@
 from typing import TYPE_CHECKING
 
 from evalues_core.support import lazy
+from evalues_core.support.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from evalues_core.analysis import Analysis
+    from evalues_core.api import analyse
     from evalues_core.inference.calibration import (
         e_to_p,
         gaussian_calibrator,
@@ -15,12 +18,15 @@ if TYPE_CHECKING:
     from evalues_core.inference.closure import ClosedTest
     from evalues_core.inference.evidence import Evidence, closed_test
     from evalues_core.inference.methods import METHODS, get_method
+    from evalues_core.tables import Question
 
-__version__ = "0.1.0"
 __all__ = [
     "METHODS",
+    "Analysis",
     "ClosedTest",
     "Evidence",
+    "Question",
+    "analyse",
     "closed_test",
     "e_to_p",
     "gaussian_calibrator",
@@ -32,6 +38,9 @@ __all__ = [
 __getattr__ = lazy.exports(
     __name__,
     {
+        "analysis": "Analysis",
+        "api": "analyse",
+        "tables": "Question",
         "inference.calibration": "e_to_p gaussian_calibrator integrated_calibrator "
         "likelihood_ratio power_calibrator",
         "inference.closure": "ClosedTest",

@@ -8,24 +8,24 @@ import streamlit as st
 from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support.types import MAX_HYPOTHESES
 from evalues_core.tables import KINDS, Choices, Question, Table, suggest
-from ui import controls, guide, results, text, uploads, workspace
+from ui import controls, results, sources, text, uploads, workspace
 from ui.state import controlled, remember
-from ui.workspace import DATA, RECIPE, VIEW
+from ui.workspace import Desk
 
 _SIDES = {"two-sided": "Two-sided", "greater": "Large values", "less": "Small values"}
 
 
-def _choose(option: str, column: str | None, value: Any) -> None:
+def _choose(desk: Desk, option: str, column: str | None, value: Any) -> None:
     # What was said about one column must not carry over to another.
     about = dict.fromkeys(("kind", "df", "side")) if option == "column" else {"column": column}
-    RECIPE.update(choices=dict(RECIPE.value.choices) | about | {option: value})
+    desk.recipe.update(choices=dict(desk.work.recipe.choices) | about | {option: value})
 
 
-def _choice(option: str, table: Table, choices: Choices, place: str) -> None:
+def _choice(desk: Desk, option: str, table: Table, choices: Choices, place: str) -> None:
     """The widget for one choice. An open question repeats it beside the message."""
     value, change, key = (
         getattr(choices, option),
-        partial(_choose, option, choices.column),
+        partial(_choose, desk, option, choices.column),
         f"{place}-{option}",
     )
     menus = {
@@ -57,43 +57,41 @@ def _choice(option: str, table: Table, choices: Choices, place: str) -> None:
         )
 
 
-def _reading_controls(table: Table, choices: Choices) -> None:
+def _reading_controls(desk: Desk, table: Table, choices: Choices) -> None:
     extra = {"z": ["side"], "t": ["df", "side"]}.get(choices.kind or "", [])
     for option in ("column", "kind", *extra, "id_column", "total"):
-        _choice(option, table, choices, "side")
+        _choice(desk, option, table, choices, "side")
 
 
-def _advice(choices: Choices) -> None:
-    name = guide.ask(KINDS[choices.kind].scale if choices.kind else None)
-    st.button("Show only this method", on_click=lambda: VIEW.update(methods=(name,)))
+def _calibrator(desk: Desk) -> None:
+    names = {name: words.removeprefix("the ") for name, words in CALIBRATOR_WORDS.items()}
+    st.selectbox(
+        "Calibrator", names, format_func=names.__getitem__, **desk.recipe.bind("calibrator")
+    )
 
 
 def show() -> None:
-    workspace.enter(DATA)
+    desk = workspace.enter("data")
     with st.sidebar:
-        uploads.table_uploader(DATA, "A results table or a saved analysis")
+        uploads.table_uploader("data", "A results table or a saved analysis")
         uploads.paste_box()
-    if (table := results.chosen_table(DATA)) is None:
+    if (table := sources.chosen_table("data", desk)) is None or desk is None:
         return
-    choices = remember("suggested", workspace.key(), lambda: suggest(table, RECIPE.value.choices))
+    choices = remember("suggested", desk.key, lambda: suggest(table, desk.work.recipe.choices))
     with st.sidebar:
-        _reading_controls(table, choices)
-        controls.folded("Which method? Decide first", partial(_advice, choices))
-        controls.view_controls(VIEW)
-        with st.expander("From p-values to e-values"):
-            names = {name: words.removeprefix("the ") for name, words in CALIBRATOR_WORDS.items()}
-            st.selectbox(
-                "Calibrator", names, format_func=names.__getitem__, **RECIPE.bind("calibrator")
-            )
+        _reading_controls(desk, table, choices)
     used = [choices.id_column, choices.column]
     try:
-        analysis = workspace.analysis()
+        analysis = desk.analysis()
     except ValueError as error:
         text.finding("One question before any bound", table.name)
         text.problem(error)
         if isinstance(error, Question):
             with st.container(width=360):
-                _choice(error.option, table, choices, "asked")
+                _choice(desk, error.option, table, choices, "asked")
         results.preview(table, used)
         return
-    results.show_results(DATA, analysis, used)
+    with st.sidebar:
+        controls.view_controls(desk.recipe, desk.view, analysis.method)
+        controls.folded("From p-values to e-values", partial(_calibrator, desk))
+    results.show_results(desk, analysis, used)

@@ -181,7 +181,8 @@ def _csv(results: StudyResults) -> bytes:
 
 
 def _downloads(results: StudyResults) -> None:
-    settings = results.study.model_dump_json(indent=2)
+    # A stopped study is reproduced by the runs that it made.
+    settings = results.study.changed(repeats=results.done).model_dump_json(indent=2)
     st.download_button("Results (CSV)", lambda: _csv(results), "study.csv", on_click="ignore")
     st.download_button("Settings (JSON)", settings, "study.json", on_click="ignore")
 

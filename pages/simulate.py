@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from evalues_core.figures import wording
+from evalues_core.analysis import Analysis, Recipe
+from evalues_core.figures.display import Display
 from evalues_core.figures.talk import PICTURES, Picture
 from evalues_core.figures.view import View
-from evalues_core.inference.comparison import Comparison
 from evalues_core.simulation.model import Simulation
-from evalues_core.simulation.study import assumption_holds
-from ui import controls, links, text
+from ui import controls, links
+from ui.guide import SIMULATION_TERMS as TERMS
+from ui.headline import headline
 from ui.matrices import show_matrices
 from ui.state import Stored, controlled, remember
 
@@ -20,48 +21,41 @@ VIEW = Stored("simulation-view", View())
 
 def _apply(name: str | None) -> None:
     if name is not None:
-        SIMULATION.set(PICTURES[name].simulation)
-        VIEW.set(
-            PICTURES[name].view.changed(
-                **VIEW.value.model_dump(include={"alpha", "palette", "title", "notes"})
-            )
-        )
+        picture, own = PICTURES[name], VIEW.value.model_dump(include={"palette", "title", "notes"})
+        SIMULATION.set(picture.simulation)
+        TERMS.update(method=picture.method)
+        VIEW.set(picture.view.changed(**own))
 
 
-def _is_shown(preset: Picture) -> bool:
+def _is_shown(picture: Picture) -> bool:
     view = VIEW.value
-    same_view = (view.methods, view.same_scale) == (preset.view.methods, preset.view.same_scale)
-    return same_view and preset.simulation == SIMULATION.value
+    same_view = (view.methods, view.same_scale) == (picture.view.methods, picture.view.same_scale)
+    return same_view and picture.simulation == SIMULATION.value
 
 
-def _share(comparison: Comparison) -> None:
-    # These bring pandas with them, which the first picture should not wait for.
-    from evalues_core.report.subjects import of_simulation
-    from ui import share
+def _share(display: Display) -> None:
+    from ui import share  # It brings pandas, which the first picture should not wait for.
 
-    links.offer("simulate", SIMULATION, VIEW)
-    share.report_controls(VIEW, partial(of_simulation, SIMULATION.value, comparison, VIEW.value))
-    share.matrix_downloads(comparison, VIEW.value)
+    links.offer("simulate", SIMULATION, TERMS, VIEW)
+    share.report_controls(display, VIEW)
+    share.matrix_downloads(display)
 
 
 def show() -> None:
-    links.follow("simulate", SIMULATION, VIEW)
+    links.follow("simulate", SIMULATION, TERMS, VIEW)
     with st.sidebar:
         controls.simulation_controls(SIMULATION)
-        controls.view_controls(VIEW)
-    simulation = SIMULATION.value
-    comparison = remember("simulation", simulation, simulation.comparison)
-    sentence, terms = wording.headline(comparison, VIEW.value)
-    if unmet := [m.label for m in VIEW.value.chosen if not assumption_holds(m, simulation)]:
-        terms += f" This dependence voids the guarantee of {', '.join(unmet)}."
-    with st.container(horizontal=True, wrap=False):
-        text.finding(sentence, f"{terms} {simulation.describe()}")
-        links.share_button(lambda: _share(comparison))
-    current = next((name for name, preset in PICTURES.items() if _is_shown(preset)), None)
+    simulation, recipe = SIMULATION.value, Recipe(**dict(TERMS.value))
+    analysis = remember("simulation", simulation, lambda: Analysis(simulation.hypotheses(), recipe))
+    display = Display(analysis := analysis.having(recipe=recipe), VIEW.value)
+    with st.sidebar:
+        controls.view_controls(TERMS, VIEW, analysis.method)
+    headline(display, TERMS, analysis.finding(), analysis.account(), partial(_share, display))
+    current = next((name for name, picture in PICTURES.items() if _is_shown(picture)), None)
     st.pills(
         "Pictures from Vovk’s talk",
         list(PICTURES),
         label_visibility="collapsed",
         **controlled("preset", current, lambda name: _apply(name or current)),
     )
-    show_matrices(comparison, simulation, VIEW)
+    show_matrices(display, simulation, VIEW)

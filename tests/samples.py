@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from evalues_core.analysis import Analysis, DataFile, Recipe
+from evalues_core.analysis import Analysis, DataFile, Files, Recipe
+from evalues_core.figures.display import Display
+from evalues_core.figures.view import View
+from evalues_core.simulation.model import Simulation
 
 HOSTILE = [
     "![x](http://127.0.0.1:9/x)",
@@ -35,13 +38,19 @@ def genes(count=400, seed=5):
     )
 
 
+def simulated(view=None, terms=None, **settings):
+    """A simulation as the home page shows it."""
+    analysis = Analysis(Simulation(**settings).hypotheses(), Recipe(**terms or {}))
+    return Display(analysis, view or View())
+
+
 def csv(frame):
     return frame.to_csv(index=False).encode()
 
 
 def analysed(recipe=None):
     file = DataFile("genes.csv", csv(genes()))
-    return file, Analysis(file.table(), recipe or Recipe())
+    return file, Analysis(file.table(), recipe or Recipe(), Files(file))
 
 
 RULES = {

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from evalues_core.figures.view import View
-from evalues_core.inference.methods import METHODS, get_method
+from evalues_core.inference.methods import METHODS, Method, get_method
 from evalues_core.inference.methods.u_statistics import MAX_ORDER, mixture
 from evalues_core.simulation import model
 from evalues_core.simulation.model import Simulation
 from ui import text
-from ui.state import Stored, controlled
+from ui.state import Stored, controlled, pressed
 
 LEVELS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2)
 DEPENDENCE = {"equal": "Every pair", "block": "Within blocks", "ar1": "Neighbours, AR(1)"}
@@ -54,24 +54,25 @@ def level_control(store: Stored[Any]) -> None:
     )
 
 
-def method_control(store: Stored[Any]) -> None:
-    """For settings with `methods`."""
+def method_control(store: Stored[Any], label: str = "Methods", own: str | None = None) -> None:
+    """For settings with `methods`. The analysis's `own` method is always shown, so not offered."""
     chosen = store.value.methods
+    offered = [name for name in dict.fromkeys([*METHODS, *chosen]) if name != own]
 
     def choose(names: list[str]) -> None:
-        if names:
-            order = [*METHODS, *names]
-            store.update(methods=tuple(sorted(names, key=order.index)))
+        names = [*names, *(name for name in chosen if name == own)]
+        store.update(methods=tuple(sorted(names, key=[*METHODS, *names].index)))
 
+    shown = [name for name in chosen if name != own]
     st.pills(
-        "Methods",
-        list(dict.fromkeys([*METHODS, *chosen])),
+        label,
+        offered,
         selection_mode="multi",
         format_func=lambda name: get_method(name).label,
         wrap=True,
-        **controlled(f"{store.name}-methods", list(chosen), choose),
+        **controlled(f"{store.name}-methods-{own}", shown, choose),
     )
-    folded("Mix U-statistics", lambda: _mixture_control(lambda name: choose([*chosen, name])))
+    folded("Mix U-statistics", lambda: _mixture_control(lambda name: choose([*shown, name])))
 
 
 def _mixture_control(add: Callable[[str], None]) -> None:
@@ -92,13 +93,14 @@ def _mixture_control(add: Callable[[str], None]) -> None:
     if not any(weights[1:]):
         text.problem("Give some weight to U₁ or a higher one.")
         return
-    name = mixture([weight / sum(weights) for weight in weights]).name
-    st.button("Add this mixture", on_click=add, args=(name,))
+    if pressed("Add this mixture"):
+        add(mixture([weight / sum(weights) for weight in weights]).name)
+        st.rerun()
 
 
-def view_controls(store: Stored[View]) -> None:
-    level_control(store)
-    method_control(store)
+def view_controls(terms: Stored[Any], store: Stored[View], own: Method) -> None:
+    level_control(terms)
+    method_control(store, "Compare with", own.name)
     st.toggle(
         "Same scale for all (p = 1/e)",
         help="Colours e-values as the p-values 1/e, which compares like with like.",

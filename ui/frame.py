@@ -1,12 +1,13 @@
-"""What comes before every page: the tab's title, the styles, and the wait on a first start."""
+"""What surrounds every page: its styles, whose work it shows, messages, and downloads."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
 from evalues_core.figures import assets
-from ui import server, text
+from ui import downloads, server, tab, text
 
 _HERE = Path(__file__).parent
 
@@ -18,35 +19,36 @@ def _styles() -> str:
 
 
 @cache
-def _loader() -> str:
-    """Comes before any waiting, so that the browser reads Plotly while the server gets ready.
-
-    Escape would close a menu before its text box has been sent, so it leaves the box first.
-    """
-    return f"""<script>
-        window.evaluesScript ??= document.head.appendChild(
-            Object.assign(document.createElement("script"), {{src: "{server.script_address()}"}}));
-        window.evaluesEscape ??= (event) =>
-            event.key === "Escape" && event.target.matches("textarea, [data-testid=stTextInput] *")
-            && event.target.blur();
-        addEventListener("keydown", window.evaluesEscape, true);
-    </script>"""
-
-
-@cache
 def _icon() -> str:
     return (_HERE / "icon.svg").read_text(encoding="utf-8")
 
 
-def start_page(title: str) -> None:
+def _messages() -> None:
+    """Fixed to the screen, so that old numbers are never taken for the result of a failed step."""
+    state = st.session_state
+    if problem := state.get("problem"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            text.problem(problem)
+            st.button("Dismiss", on_click=state.pop, args=("problem", None))
+    if refusal := state.pop("refusal", None):
+        text.problem(refusal)
+    if news := state.pop("news", None):
+        text.news(news)
+
+
+def show(title: str, page: Callable[[], None], *, about_tables: bool = False) -> None:
     st.set_page_config(f"{title} · E-values Explorer", _icon(), layout="wide")
     st.session_state["page"] = title
     st.html(_styles())
-    with st.container(key="loader"):
-        st.html(_loader(), unsafe_allow_javascript=True)
+    with (hidden := st.container(key="hidden")):
+        tab.greet(wait=about_tables)
+    with (tray := st.container(key="tray")):
+        _messages()
     with st.empty():
         if not server.warm.is_set():
             with st.spinner("Compiling the methods for this computer. Later starts are quicker."):
                 server.warm.wait()
-        if refusal := st.session_state.pop("refusal", None):
-            text.problem(refusal)
+    page()
+    with hidden:
+        tab.take_stock()
+    downloads.finish(tray, hidden)

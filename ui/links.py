@@ -1,15 +1,18 @@
 """Opening a link, and offering one. Stores' names and fields are part of the link format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from ipaddress import ip_address
-from typing import Any, NoReturn
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
+from pydantic import BaseModel
 
 from evalues_core.sharing import link
 from ui import text
 from ui.state import Stored
+
+Parts = dict[str, Any]
 
 _BOX = '<div class="ev-link"><input readonly aria-label="Link"><button>Copy</button></div>'
 _COPY = """
@@ -25,35 +28,46 @@ export default function ({ parentElement, data }) {
 """
 
 
-def refuse(cause: str | ValueError) -> NoReturn:
-    """Say what is wrong with the link, and show nothing else."""
-    st.session_state.pop("followed", None)
-    text.problem(cause)
-    st.button("Open this page without the link", on_click=st.query_params.clear)
-    st.stop()
-
-
-def follow(page: str, *stores: Stored[Any]) -> bool:
-    """Call first on a page: sets the stores from a link, once. True if it just did.
+def open_once(
+    page: str,
+    models: Mapping[str, type[BaseModel]],
+    apply: Callable[[Parts], None],
+    shown: Callable[[], Parts | None],
+) -> None:
+    """Call first on a page. Going Back to a link does not apply it again, over later work.
 
     A damaged link stops the page.
     """
     query = {name: st.query_params[name] for name in ("v", "s") if name in st.query_params}
     if not query:
-        return False
+        return
+    followed = st.session_state.setdefault("followed", [])
     try:
-        parts = link.decode(query, page, {store.name: type(store.default) for store in stores})
+        parts = link.decode(query, page, models)
+        if query not in followed:
+            apply(parts)
+            followed.append(query)
     except ValueError as error:
-        refuse(error)
-    if st.session_state.get("followed") != query:
-        st.session_state["followed"] = query
+        text.problem(error)
+        st.button("Open this page without the link", on_click=st.query_params.clear)
+        st.stop()
+    if shown() != parts:
+        st.query_params.clear()  # The address no longer describes what is shown.
+
+
+def _values(stores: Iterable[Stored[Any]]) -> Parts:
+    return {store.name: store.value for store in stores}
+
+
+def follow(page: str, *stores: Stored[Any]) -> None:
+    """Set the stores from a link."""
+
+    def apply(parts: Parts) -> None:
         for store in stores:
             store.set(parts[store.name])
-        return True
-    if any(store.value != parts[store.name] for store in stores):
-        st.query_params.clear()  # The address no longer describes what is shown.
-        del st.session_state["followed"]
-    return False
+
+    models = {store.name: type(store.default) for store in stores}
+    open_once(page, models, apply, lambda: _values(stores))
 
 
 def _is_local(address: str) -> bool:
@@ -66,8 +80,12 @@ def _is_local(address: str) -> bool:
 
 def offer(page: str, *stores: Stored[Any]) -> None:
     """Show the link to this page with these stores as they are."""
+    offer_parts(page, _values(stores))
+
+
+def offer_parts(page: str, parts: Parts) -> None:
     try:
-        query = link.encode(page, {store.name: store.value for store in stores})
+        query = link.encode(page, parts)
     except ValueError as error:
         text.problem(error)
         return

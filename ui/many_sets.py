@@ -8,16 +8,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from evalues_core.analysis import Analysis
-from evalues_core.analysis.recipe import Picker, Way
+from evalues_core.analysis.recipe import Way
 from evalues_core.analysis.rules import Group, Listed, Rule
-from evalues_core.figures import wording
+from evalues_core.figures.display import Display
 from evalues_core.report import exports
 from evalues_core.support.types import Ints
-from ui import controls, share, text, uploads, work, workspace
+from evalues_core.tables import read_gmt
+from ui import controls, share, text, uploads, work
 from ui.picker import match_report, pick
 from ui.state import remember
-from ui.workspace import VIEW
+from ui.workspace import Desk
 
 
 @dataclass(frozen=True)
@@ -28,67 +28,74 @@ class Collection:
 
 
 def _collection(
-    analysis: Analysis,
-    picker: Picker,
+    desk: Desk,
+    display: Display,
     sets: Mapping[str, Ints],
     key: Hashable,
     rule: Callable[[str], Rule],
 ) -> Collection:
-    view = VIEW.value
     with work.progress_bar(f"Bounding {len(sets):,} sets…"):
-        key = workspace.key(), key, view.methods, view.alpha
-        bounds = remember("collection", key, partial(analysis.ranked_sets, sets, view))
-    names = bounds["set"].tolist()
-    member = picker.member if picker.member in sets else names[0]
-    controls.select("Look at one set", names, member, lambda name: pick(member=name))
+        ranking = partial(display.analysis.ranked, sets, display.compared)
+        bounds = remember("collection", (desk.key, display.key, key), ranking)
+    names, member = bounds.index.tolist(), desk.work.recipe.picker.member
+    member = member if member in sets else names[0]
+    controls.select("Look at one set", names, member, lambda name: pick(desk, member=name))
     return Collection(bounds, str(member), rule(str(member)))
 
 
-def _groups(analysis: Analysis, picker: Picker) -> Collection | None:
-    columns = list(analysis.results.table.frame)
-    column = picker.group_column or remember("grouping", workspace.key(), analysis.likely_grouping)
-    controls.select("Grouping column", columns, column, lambda name: pick(group_column=name))
+def _groups(desk: Desk, display: Display) -> Collection | None:
+    analysis, column = display.analysis, desk.work.recipe.picker.group_column
+    column = column or remember("grouping", desk.key, analysis.likely_grouping)
+    columns = list(analysis.rows.table.frame)
+    controls.select("Grouping column", columns, column, lambda name: pick(desk, group_column=name))
     if column is None:
         return None
-    sets = remember("groups", (workspace.key(), column), partial(analysis.groups, column))
-    return _collection(
-        analysis, picker, sets, column, lambda name: Group(column=column, value=name)
-    )
+    sets = remember("groups", (desk.key, column), partial(analysis.groups, column))
+    return _collection(desk, display, sets, column, lambda name: Group(column=column, value=name))
 
 
-def _gene_sets(analysis: Analysis, picker: Picker) -> Collection | None:
-    uploads.gmt_uploader()
-    gmt, matches = workspace.files().gmt, workspace.matches(analysis)
+def _gene_sets(desk: Desk, display: Display) -> Collection | None:
+    own, analysis = desk.work, display.analysis
+    uploads.gmt_uploader(own)
+    with work.progress_bar("Matching the sets…"):
+        gmt, matches = own.files.gmt, analysis.gene_sets
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if gmt and matches:
+            text.aside(f"{gmt.name}: {len(matches.positions):,} sets.")
+            st.button("Remove the file", on_click=own.use_gmt, args=(None,))
+        if (removed := own.removed_gmt) is not None:
+            st.button(
+                f"Bring back {text.plain(removed.name)}", on_click=own.use_gmt, args=(removed,)
+            )
     if gmt is None or matches is None:
         return None
-    text.aside(f"{gmt.name}: {len(matches.positions):,} sets.")
-    match_report(analysis, matches)
+    match_report(desk, matches)
     if len(matches.unmatched) == matches.wanted:
         return None
 
     def rule(name: str) -> Rule:
-        ids = tuple(workspace.gene_sets(gmt)[name])
-        return Listed(column=analysis.results.choices.id_column, ids=ids)
+        lists = remember("gmt", gmt.digest, partial(read_gmt, gmt.data))
+        return Listed(column=analysis.rows.id_column, ids=tuple(lists[name]))
 
-    return _collection(analysis, picker, matches.positions, gmt.digest, rule)
+    return _collection(desk, display, matches.positions, gmt.digest, rule)
 
 
-WAYS: dict[Way, Callable[[Analysis, Picker], Collection | None]] = {
+WAYS: dict[Way, Callable[[Desk, Display], Collection | None]] = {
     "groups": _groups,
     "gmt": _gene_sets,
 }
 
 
-def sortable_table(bounds: pd.DataFrame, name: str) -> None:
-    view = VIEW.value
+def sortable_table(bounds: pd.DataFrame, display: Display, name: str) -> None:
     text.aside(
-        f"True discoveries, at least, at {wording.confidence(view.alpha)} for all sets at once. "
+        f"True discoveries, at least, at {display.analysis.confidence} for all sets at once. "
         "Click a heading to sort."
     )
-    frame = exports.sets(bounds, view.chosen, view.alpha)
-    formats: dict[str, Any] = {"set": st.column_config.TextColumn(width=250, pinned=True)}
-    formats |= {wording.guarantee(m, view.alpha): wording.short_label(m) for m in view.chosen}
-    percent = st.column_config.NumberColumn(format="percent")
-    formats |= dict.fromkeys(frame.columns[-len(view.chosen) :], percent)
+    frame = exports.sets(bounds, display)
+    formats: dict[str, Any] = {
+        exports.heading(display, m): display.label(m) for m in display.methods
+    }
+    formats["set"] = st.column_config.TextColumn(width=250, pinned=True)
+    formats["proportion"] = st.column_config.NumberColumn(format="percent")
     st.dataframe(frame, hide_index=True, column_config=formats)
     share.download_table(f"{name} as CSV", name.lower().replace(" ", "_"), lambda: frame)

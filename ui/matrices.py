@@ -1,4 +1,4 @@
-"""The heatmaps, curves and bounds of one comparison: the same for a simulation and for a file."""
+"""The heatmaps, curves and bounds of an analysis: the same for a simulation and for a file."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -7,80 +7,81 @@ from hashlib import sha256
 import streamlit as st
 
 from evalues_core.figures import panels as paint
-from evalues_core.figures import tables, wording
+from evalues_core.figures import tables
 from evalues_core.figures.curves import curves
+from evalues_core.figures.display import Display
 from evalues_core.figures.heatmaps import heatmaps
 from evalues_core.figures.hover import hover_cells
 from evalues_core.figures.view import View, Viewport
-from evalues_core.inference.comparison import Comparison
 from evalues_core.inference.methods import METHODS, Method, get_method
+from evalues_core.support import progress
 from ui import text, work
 from ui.chart import Event, chart
 from ui.state import Stored, controlled, remember
 
 
-def _staircases(comparison: Comparison, view: View, method: Method) -> None:
-    for alpha in view.levels(method):
-        comparison.steps(method, alpha)
+def _staircases(display: Display, method: Method) -> None:
+    for alpha in display.levels(method):
+        display.analysis.matrices.steps(method, alpha)
 
 
-def heatmap_chart(
+def _cell(display: Display, key: Hashable, method: Method, r: int, j: int) -> float:
+    """The selected cell is shown at every rerun, and can take a search of its own."""
+    return remember(f"cell-{method.name}", (key, r, j), partial(display.cell, method, r, j))
+
+
+def _heatmaps(
     name: str,
-    comparison: Comparison,
+    display: Display,
     key: Hashable,
     store: Stored[View],
     panels: list[paint.Panel],
     window: Viewport,
 ) -> None:
-    """Heatmaps that zoom, hover and select through `store`. `key` identifies the comparison."""
-    view, hovered = store.value, f"{name}-hovered"
-    shown = (key, [panel.title for panel in panels], window, view.same_scale, view.alpha)
+    """They zoom, hover and select through `store`."""
+    view, size, hovered = display.view, display.analysis.hypotheses, f"{name}-hovered"
+    shown = (key, display.key, [panel.title for panel in panels], window, view.same_scale)
     token = sha256(repr(shown).encode()).hexdigest()[:16]
 
     def react(event: Event) -> None:
         st.session_state[hovered] = event.pop("hover", None)
-        store.update(**event)
+        if event:
+            store.update(**event)
 
-    figure = heatmaps(panels, comparison.hypotheses, window, view)
+    figure = heatmaps(panels, size, window, view.row)
     figure |= {"token": token, "clickable": any(panel.method for panel in panels)}
-    if st.session_state.get(hovered) == token:
-        figure["cells"] = remember(
-            name, token, lambda: hover_cells(comparison, panels, window, view)
-        )
-        r, j = view.row, view.column
-        if r is not None and j is not None and j < r <= comparison.hypotheses:
-            values = [
-                (m := panel.method) and wording.cell_value(comparison.cell(m, r, j), m, view)
-                for panel in panels
-            ]
-            figure["picked"] = {"r": r, "j": j, "values": values}
+    with work.progress_bar("Computing the cells…"):
+        if st.session_state.get(hovered) == token:
+            figure["cells"] = remember(name, token, lambda: hover_cells(display, panels, window))
+            r, j = view.row, view.column
+            if r is not None and j is not None and j < r <= size:
+                methods = [panel.method for panel in panels]
+                values = [m and display.value(_cell(display, key, m, r, j), m) for m in methods]
+                figure["picked"] = {"r": r, "j": j, "values": values}
     chart(figure, name, react)
 
 
-def show_matrices(comparison: Comparison, key: Hashable, store: Stored[View]) -> None:
-    """Call this last: a slow method is finished after the rest of the page has been drawn."""
-    view, size = store.value, comparison.hypotheses
-    ready = [m for m in view.chosen if work.done_quickly(partial(_staircases, comparison, view, m))]
-    pending = [method for method in view.chosen if method not in ready]
-    window = comparison.window(view, ready)
-    panels = paint.method_panels(comparison, view, pending)
-    heatmap_chart("discovery-matrices", comparison, key, store, panels, window)
+def show_matrices(display: Display, key: Hashable, store: Stored[View]) -> None:
+    """`key` identifies the hypotheses. A slow method is finished after the rest has been drawn."""
+    ready = [m for m in display.panels if work.done_quickly(partial(_staircases, display, m))]
+    pending = [method for method in display.panels if method not in ready]
+    window = display.viewport(ready)
+    panels = paint.method_panels(display, pending)
+    _heatmaps("discovery-matrices", display, key, store, panels, window)
     waiting = st.container()
-    text.aside(
-        f"{wording.READING} Hover to read it, click to compare, drag to zoom. "
-        + (wording.INFORMAL if view.informal else "")
-    )
-    _navigation(store, size)
-    with st.container():
-        if view.row is not None and view.row <= size:
-            st.html(tables.row_table(comparison, ready, view, view.row))
-    _curves(comparison, ready, window, store)
+    text.aside(display.how_to_read("Hover to read it, click to compare, drag to zoom."))
+    _navigation(store, display.analysis.hypotheses)
+    with st.container(), work.progress_bar("Computing the row…"):
+        if row := tables.row_table(display, ready, partial(_cell, display, key)):
+            st.html(row)
+    _curves(display, ready, window, store)
     if not pending:
-        _difference(comparison, key, store, window)
+        _difference(display, key, store)
         return
     for method in pending:
         with waiting, work.progress_bar(f"Computing {method.label}…"):
-            _staircases(comparison, view, method)
+            for alpha in progress.each(display.levels(method)):
+                display.analysis.matrices.steps(method, alpha)
     st.rerun()
 
 
@@ -108,23 +109,18 @@ def _navigation(store: Stored[View], size: int) -> None:
         )
 
 
-def _curves(
-    comparison: Comparison, methods: list[Method], window: Viewport, store: Stored[View]
-) -> None:
+def _curves(display: Display, methods: list[Method], window: Viewport, store: Stored[View]) -> None:
     st.subheader("How many of the top r are real?", anchor=False)
     with st.container(horizontal=True):
         st.toggle("As a proportion", **store.bind("proportion"))
-        if comparison.false_nulls is not None:
+        if display.analysis.files is None:
             st.toggle("Show the truth", **store.bind("truth"))
-    chart(curves(comparison, methods, window, store.value), "bounds")
-    st.html(tables.bounds_table(comparison, methods, window, store.value))
+    chart(curves(display, methods, window), "bounds")
+    st.html(tables.bounds_table(display, methods, window))
 
 
-def _difference(
-    comparison: Comparison, key: Hashable, store: Stored[View], window: Viewport
-) -> None:
-    view = store.value
-    names = [method.name for method in view.chosen]
+def _difference(display: Display, key: Hashable, store: Stored[View]) -> None:
+    view, names = store.value, [method.name for method in display.methods]
     pair = view.difference or (names[0], names[min(1, len(names) - 1)])
     if not st.toggle(
         "Show where two methods differ",
@@ -148,7 +144,7 @@ def _difference(
             **controlled(f"{store.name}-side-{side}", pair[side], partial(choose, side)),
         )
     with work.progress_bar("Comparing…"):
-        panel, sentence = paint.difference(comparison, pair, view.alpha)
-        window = comparison.window(view, [*view.chosen, *map(get_method, pair)])
+        panel, sentence = paint.difference(display.analysis, pair)
+        window = display.viewport([*display.panels, *map(get_method, pair)])
     text.note(sentence)
-    heatmap_chart("difference", comparison, key, store, [panel], window)
+    _heatmaps("difference", display, key, store, [panel], window)

@@ -9,11 +9,10 @@ import streamlit as st
 from evalues_core.analysis import Analysis, rules
 from evalues_core.analysis.recipe import Picker, Way
 from evalues_core.analysis.rules import Condition, Rule, Thresholds
-from evalues_core.support.phrases import listed
 from evalues_core.tables import Matches, match_ids, parse_ids
 from ui import controls, text
-from ui.state import controlled
-from ui.workspace import RECIPE, VIEW
+from ui.state import controlled, pressed
+from ui.workspace import Desk
 
 _TESTS = {
     (absolute, sign): f"{'|x|' if absolute else 'x'} {sign}"
@@ -22,43 +21,42 @@ _TESTS = {
 }
 
 
-def pick(**changes: Any) -> None:
-    RECIPE.update(picker=dict(RECIPE.value.picker) | changes)
+def pick(desk: Desk, **changes: Any) -> None:
+    desk.recipe.update(picker=dict(desk.work.recipe.picker) | changes)
 
 
-def _top(analysis: Analysis, picker: Picker) -> Rule:
+def _top(desk: Desk, analysis: Analysis, picker: Picker) -> Rule:
     size = min(picker.top, analysis.evidence.listed)
     st.number_input(
         "How many of the strongest",
         1,
         analysis.evidence.listed,
-        **controlled("top", size, lambda r: pick(top=r)),
+        **controlled("top", size, lambda r: pick(desk, top=r)),
     )
     return rules.Top(size=size)
 
 
-def _largest(analysis: Analysis, picker: Picker) -> Rule:
+def _largest(desk: Desk, analysis: Analysis, picker: Picker) -> Rule:
     st.slider(
         "True proportion, at least",
         0.01,
         1.0,
         step=0.01,
         format="percent",
-        **controlled("proportion", picker.proportion, lambda share: pick(proportion=share)),
+        **controlled("proportion", picker.proportion, lambda share: pick(desk, proportion=share)),
     )
-    view = VIEW.value
-    method = analysis.comparison.headline(view)
-    return rules.Largest(proportion=picker.proportion, method=method.name, alpha=view.alpha)
+    method, alpha = analysis.method.name, analysis.alpha
+    return rules.Largest(proportion=picker.proportion, method=method, alpha=alpha)
 
 
 def _usual_thresholds(analysis: Analysis) -> list[Condition]:
-    results, columns = analysis.results, analysis.numeric_columns
-    column, kind = results.adjusted_column or results.choices.column, results.choices.kind
+    results, columns = analysis.rows, analysis.numeric_columns
+    column, kind = results.adjusted_column or results.value_column, results.kind
     if results.adjusted_column or kind == "p" or column not in columns:
         strong = Condition(column=column if column in columns else columns[0], value=0.05)
     else:
         value = {"neglog10p": 1.3, "loge": 3, "z": 2, "t": 2}.get(str(kind), 20)
-        side = results.choices.side
+        side = results.choices and results.choices.side
         strong = Condition(column=column, absolute=side == "two-sided", comparison="≥", value=value)
         if side == "less":
             strong = strong.changed(comparison="≤", value=-value)
@@ -89,7 +87,7 @@ def _condition(
     )
 
 
-def _thresholds(analysis: Analysis, picker: Picker) -> Rule:
+def _thresholds(desk: Desk, analysis: Analysis, picker: Picker) -> Rule:
     if not (columns := analysis.numeric_columns):
         raise ValueError("This table has no column of plain numbers to set a threshold on.")
     conditions = list(
@@ -97,60 +95,57 @@ def _thresholds(analysis: Analysis, picker: Picker) -> Rule:
     )
 
     def store(new: list[Any]) -> None:
-        pick(thresholds={"conditions": new})
+        pick(desk, thresholds={"conditions": new})
 
     def change(k: int, changes: dict[str, Any]) -> None:
-        store([*conditions[:k], dict(conditions[k]) | changes, *conditions[k + 1 :]])
+        # As they are now: one message can bring several changes.
+        now = desk.work.recipe.picker.thresholds
+        latest = now.conditions if now else conditions
+        store([dict(old) | changes if i == k else old for i, old in enumerate(latest)])
 
     for k, condition in enumerate(conditions):
         _condition(k + 1, condition, columns, partial(change, k))
     with st.container(horizontal=True):
-        full = len(conditions) == rules.MAX_CONDITIONS
-        st.button(
-            "Add a condition", on_click=store, args=([*conditions, conditions[-1]],), disabled=full
-        )
-        st.button(
-            "Remove the last",
-            on_click=store,
-            args=(conditions[:-1],),
-            disabled=len(conditions) == 1,
-        )
+        more = pressed("Add a condition", disabled=len(conditions) == rules.MAX_CONDITIONS)
+        fewer = pressed("Remove the last", disabled=len(conditions) == 1)
+    if more or fewer:
+        store([*conditions, conditions[-1]] if more else conditions[:-1])
+        st.rerun()
     return Thresholds(conditions=tuple(conditions))
 
 
-def match_report(analysis: Analysis, matches: Matches) -> None:
-    if matches.advice:
-        text.problem(matches.advice)
-    elif matches.unmatched:
-        text.aside(f"Not in the table: {listed(matches.unmatched, 5)}.")
-    if (better := matches.better_column) and analysis.design is None:
-        choices = dict(RECIPE.value.choices) | {"id_column": better}
-        st.button("Use that column for the IDs", on_click=lambda: RECIPE.update(choices=choices))
+def match_report(desk: Desk, matches: Matches) -> None:
+    if matches.unmatched:
+        (text.problem if matches.advice else text.aside)(matches.summary)
+    better = None if desk.work.recipe.is_raw else matches.better_column
+    if better and pressed("Use that column for the IDs"):
+        desk.recipe.update(choices=dict(desk.work.recipe.choices) | {"id_column": better})
+        st.rerun()
 
 
-def _listed(analysis: Analysis, picker: Picker) -> Rule | None:
-    column, ids = analysis.results.choices.id_column, picker.listed.ids if picker.listed else ()
+def _listed(desk: Desk, analysis: Analysis, picker: Picker) -> Rule | None:
+    column, ids = analysis.rows.id_column, picker.listed.ids if picker.listed else ()
     st.text_area(
         "IDs, one a line or between commas",
         height=140,
         **controlled(
             "ids",
             "\n".join(ids),
-            lambda new: pick(listed={"column": column, "ids": parse_ids(new)}),
+            lambda new: pick(desk, listed={"column": column, "ids": parse_ids(new)}),
         ),
     )
     if not ids:
         return None
-    match_report(analysis, match_ids(analysis.results, ids)[1])
+    match_report(desk, match_ids(analysis.rows, ids)[1])
     return rules.Listed(column=column, ids=ids)
 
 
-def _outline(analysis: Analysis, picker: Picker) -> Rule | None:
+def _outline(desk: Desk, analysis: Analysis, picker: Picker) -> Rule | None:
     text.aside("Drag a box on the plot, or take the lasso from its toolbar.")
     return picker.outline
 
 
-WAYS: dict[Way, Callable[[Analysis, Picker], Rule | None]] = {
+WAYS: dict[Way, Callable[[Desk, Analysis, Picker], Rule | None]] = {
     "top": _top,
     "thresholds": _thresholds,
     "listed": _listed,

@@ -1,10 +1,10 @@
 """What the server does besides running pages."""
 
-import socket
+import asyncio
 import threading
 import zlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import cache
 
 import streamlit as st
@@ -12,17 +12,13 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit import cli_util, net_util
-from streamlit.web.server.server_util import get_url
 
 from evalues_core.figures import assets
+from ui import internals, keeping
 
-# Streamlit would ask an outside service for this machine's address, for its banner and whenever
-# a page from an unknown origin connects. It has no setting to turn that off.
-net_util.get_external_ip = cache(lambda: None)
-net_util.get_internal_ip = lambda: None
+internals.keep_data_on_this_machine()
 
+MIDDLEWARE = [Middleware(internals.without_delay)]
 SCRIPT_PATH = "evalues/charts.js"
 warm = threading.Event()
 
@@ -48,31 +44,15 @@ def routes() -> list[Route]:
     return [Route(f"/{base}/{SCRIPT_PATH}".replace("//", "/"), _serve_script)]
 
 
-def _without_delay(app: ASGIApp) -> ASGIApp:
-    """Streamlit leaves Nagle's algorithm on, which holds back every rerun's reply for 40 ms."""
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "websocket":
-            with suppress(AttributeError, OSError):  # Only uvicorn shows its socket this way.
-                connection = send.__self__.transport.get_extra_info("socket")  # type: ignore[attr-defined]
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        await app(scope, receive, send)
-
-    return serve
-
-
-MIDDLEWARE = [Middleware(_without_delay)]
-
-
 def _announce() -> None:
     """Say where the dashboard is and open it, which Streamlit does not do for an App."""
     host = st.get_option("server.address") or "0.0.0.0"
-    url = get_url(
+    url = internals.address_of(
         {"0.0.0.0": "localhost", "::": "localhost"}.get(host, f"[{host}]" if ":" in host else host)
     )
     print(f"E-values Explorer is at {url} (listening on {host}). Ctrl+C stops it.", flush=True)
     if not st.get_option("server.headless"):
-        cli_util.open_browser(url)
+        internals.open_browser(url)
 
 
 def _warm_up() -> None:
@@ -94,4 +74,6 @@ def _warm_up() -> None:
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     threading.Thread(target=_warm_up, daemon=True).start()
     threading.Thread(target=_announce, daemon=True).start()
+    tidying = asyncio.create_task(keeping.tidy_up())
     yield
+    tidying.cancel()

@@ -1,25 +1,38 @@
 """A visitor's settings and results. Nothing here is shared between visitors."""
 
-import time
+import secrets
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, NoReturn, TypeVar
 
 import streamlit as st
 from pydantic import BaseModel
 
 from evalues_core.support.settings import explain
+from ui import tab
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
 
 
-def _settings() -> dict[str, Any]:
-    return st.session_state.setdefault("settings", {})
+def attempt(change: Callable[..., object]) -> Callable[..., None]:
+    """The change as a callback that says why, if it is refused."""
+
+    def attempted(*args: Any) -> None:
+        try:
+            change(*args)
+        except ValueError as error:
+            st.session_state["refusal"] = f"That change was not made. {explain(error)}"
+
+    return attempted
+
+
+def go(page: str) -> NoReturn:
+    st.switch_page(st.Page(lambda: None, url_path=page))
 
 
 class Stored(Generic[M]):
-    """Settings that outlive their widgets: they survive page switches, and links can set them."""
+    """Settings that outlive their widgets, pages and reloads. Links can set them."""
 
     def __init__(self, name: str, default: M) -> None:
         self.name = name
@@ -27,30 +40,14 @@ class Stored(Generic[M]):
 
     @property
     def value(self) -> M:
-        return _settings().get(self.name, self.default)
+        return tab.current().settings.get(self.name, self.default)
 
     def set(self, value: M) -> None:
-        _settings()[self.name] = value
-
-    def latest(self) -> Callable[[], M]:
-        """The value as a download sees it, which runs outside the page.
-
-        The click that starts a download may also be what ends an edit, so it waits for that edit.
-        """
-        settings = _settings()
-
-        def read() -> M:
-            time.sleep(0.3)
-            return settings.get(self.name, self.default)
-
-        return read
+        tab.current().settings[self.name] = value
 
     def update(self, **changes: Any) -> None:
         """Apply changes if they are valid; otherwise keep the settings and say why."""
-        try:
-            self.set(self.value.model_validate(dict(self.value) | changes))
-        except ValueError as error:
-            st.session_state["refusal"] = f"That change was not made. {explain(error)}"
+        attempt(lambda: self.set(self.value.model_validate(dict(self.value) | changes)))()
 
     def bind(self, field: str) -> dict[str, Any]:
         """Keyword arguments that make a widget show and change one field."""
@@ -61,9 +58,15 @@ class Stored(Generic[M]):
         )
 
 
+def first_turn() -> int:
+    """For a widget's key. A tab that reconnects still holds the widgets of its last session."""
+    return secrets.randbelow(10**9)
+
+
 @dataclass
 class _Widget:
-    turn: int = 0
+    turn: int = field(default_factory=first_turn)
+    value: Any = None  # The last that was shown or heard.
     page: str | None = None
     unheard: bool = False
 
@@ -80,13 +83,16 @@ def controlled(name: str, value: Any, on_change: Callable[[Any], object]) -> dic
     message already on its way from the browser would bring the old value back as a new choice.
     """
     state = st.session_state
-    widget = state.setdefault("widgets", {}).setdefault(name, _Widget())
+    widgets = state.setdefault("widgets", {})
+    widget = widgets.get(name) or widgets.setdefault(name, _Widget())
 
     def changed() -> None:
-        if key == f"{name}-{widget.turn}":  # Streamlit also calls back for a replaced widget.
+        # Streamlit also calls back for a replaced widget, and for one whose old value it forgot.
+        if key == f"{name}-{widget.turn}" and not _same(new := state[key], widget.value):
             widget.unheard = True
-            on_change(state[key])
-            widget.unheard = False
+            on_change(new)
+            widget.value = new
+        widget.unheard = False
 
     key = f"{name}-{widget.turn}"
     if widget.unheard and key in state:
@@ -97,7 +103,20 @@ def controlled(name: str, value: Any, on_change: Callable[[Any], object]) -> dic
         key = f"{name}-{widget.turn + 1}"
         state[key] = value
         widget.turn, widget.page, widget.unheard = widget.turn + 1, state["page"], False
+    widget.value = value
     return {"key": key, "on_change": changed}
+
+
+def pressed(label: str, **options: Any) -> bool:
+    """A button that is read after every other change that came with its click.
+
+    Unlike `st.button`'s own answer, it is not lost when a newer rerun cuts this one short.
+    """
+    presses = st.session_state.setdefault("presses", set())
+    st.button(label, key=f"press-{label}", on_click=presses.add, args=(label,), **options)
+    was_pressed = label in presses
+    presses.discard(label)
+    return was_pressed
 
 
 def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:

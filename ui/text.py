@@ -1,5 +1,7 @@
 """Text that stays text. Streamlit's own elements would render Markdown and fetch its images."""
 
+import re
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -24,3 +26,16 @@ def note(text: str) -> None:
 def problem(cause: str | ValueError) -> None:
     text = cause if isinstance(cause, str) else explain(cause)
     st.html(Markup('<p class="ev-note" role="alert">{}</p>').format(text))
+
+
+def news(text: str) -> None:
+    st.html(Markup('<p class="ev-note ev-news" role="status">{}</p>').format(text))
+
+
+def plain(text: str) -> str:
+    """For a label, which Streamlit reads as Markdown. In a code span, nothing is markup."""
+    text = " ".join(text.split())
+    if re.fullmatch(r"[^\W_]+([ -][^\W_]+)*", text):
+        return text
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}"

@@ -1,92 +1,98 @@
 """Taking in a visitor's files. One that cannot be read leaves their work as it was."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from evalues_core import tables
 from evalues_core.analysis import DataFile, Recipe
+from evalues_core.analysis.files import SAVED_NAME
+from evalues_core.figures.view import View
+from evalues_core.permutation import Design, guess_groups
 from evalues_core.sharing import saved
 from evalues_core.support.phrases import quoted
 from evalues_core.support.settings import explain
-from evalues_core.tables import Question, Table, interpret
-from evalues_core.tables.recognition import value_columns
-from ui import text, workspace
-from ui.workspace import DATA, SAMPLES, VIEW, Files
+from evalues_core.workspace.work import Work
+from ui import internals, keeping, workspace
+from ui.state import first_turn, go
+from ui.work import progress_bar
+
+# Takes a file, and returns the page that shows it.
+Accept = Callable[[DataFile], str]
 
 
-def _attempt(file: DataFile, accept: Callable[[DataFile], None]) -> None:
+def fresh_recipe(table: tables.Table, *, raw: bool) -> Recipe:
+    """For one sheet, before the visitor has said anything."""
+    recipe = Recipe(choices=tables.Choices(sheet=table.sheet))
+    if not raw:
+        return recipe
+    first, second = guess_groups(table.frame) or ((), ())
+    taken = {*table.numeric_columns, *first, *second}
+    id_column = next((name for name in table.frame if name not in taken), None)
+    return recipe.changed(design=Design(first=first, second=second, id_column=id_column))
+
+
+def open_table(file: DataFile, *, raw: bool) -> str:
+    table, space = workspace.read(file, None, raw=raw), workspace.current()
+    view = shown.view.unfocused() if (shown := space.shown(raw)) else View()
+    new = saved.Saved(file, fresh_recipe(table, raw=raw), view)
+    return workspace.page_of(space.upload(new, table.sheets))
+
+
+def _open_saved(file: DataFile) -> str:
+    opened = saved.load(file.data, file.name)
+    keeping.TABS.make_room(sum(len(part.data) for part in opened.files.used))
+    recipe = opened.recipe
+    table = workspace.read(opened.file, recipe.choices.sheet, raw=recipe.is_raw)
+    return workspace.page_of(workspace.current().open(opened, table.sheets))
+
+
+def _use_gene_sets(file: DataFile, work: Work | None) -> str:
+    tables.read_gmt(file.data)
+    if work is None:
+        raise ValueError("It holds gene sets. Upload their table first.")
+    work.use_gmt(file)
+    work.recipe = work.recipe.changed(picker=work.recipe.picker.changed(way="gmt"))
+    workspace.current().choose(work.name)
+    return "sets"
+
+
+def _take(file: DataFile, accept: Accept, page: str) -> None:
+    """Ends by drawing the page that shows the file, or this one with the reason why not."""
+    state = st.session_state
     try:
-        accept(file)
+        with progress_bar("Reading the file…"):
+            keeping.TABS.make_room(len(file.data))
+            page = _open_saved(file) if saved.is_saved(file) else accept(file)
     except ValueError as error:
-        st.session_state["upload-problem"] = (
-            f"{quoted(file.name)} was not opened. {explain(error)} Your current work is unchanged."
+        state["problem"] = (
+            f"{quoted(file.name)} was not opened. {explain(error)} "
+            "What you see is your earlier work, unchanged."
         )
     else:
-        st.session_state.pop("upload-problem", None)
+        state.pop("problem", None)
+    state["destination"] = page
 
 
-def _uploader(label: str, name: str, accept: Callable[[DataFile], None]) -> None:
+def _uploader(label: str, name: str, accept: Accept, page: str) -> None:
     """A box that empties once its file is taken, so the server keeps no second copy."""
-    turn = st.session_state.setdefault(f"{name}-turn", 0)
-    upload = st.file_uploader(label, key=f"{name}-{turn}")
-    if upload is None:
-        return
-    _attempt(DataFile(upload.name, upload.getvalue()), accept)
-    st.session_state[f"{name}-turn"] = turn + 1
-    if (context := get_script_run_ctx()) is not None:
-        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
-    if destination := st.session_state.pop("destination", None):
-        st.switch_page(st.Page(lambda: None, url_path=destination))
+    turn = st.session_state.setdefault(f"{name}-turn", first_turn())
+    if (upload := st.file_uploader(label, key=f"{name}-{turn}")) is not None:
+        _take(DataFile(upload.name, upload.getvalue()), accept, page)
+        st.session_state[f"{name}-turn"] = turn + 1
+        internals.forget_upload(upload.file_id)
+        _redraw(page)
+
+
+def _redraw(page: str) -> None:
+    if (destination := st.session_state.pop("destination")) != page:
+        go(destination)
     st.rerun()
 
 
-def _open_table(page: str, file: DataFile, *, on_disk: bool = True) -> None:
-    """Kept sets and gene sets carry over to a new table; everything does to the same one again."""
-    earlier = workspace.own(page)
-    if earlier is not None and earlier[0].table.digest == file.digest:
-        workspace.switch(workspace.SOURCE.value.name if workspace.files() is earlier[0] else page)
-        return
-    table = workspace.read(page, file, None)
-    if not table.sheets[1:] and not value_columns(table):
-        raise ValueError("It has no column of numbers. Gene sets go on the Sets page.")
-    gmt, sets = (earlier[0].gmt, earlier[1].sets) if earlier else (None, ())
-    recipe = Recipe(sets=sets, **workspace.fresh_reading(page, table))
-    files = Files(file, gmt, table.sheets, on_disk)
-    workspace.adopt(page, files, recipe, workspace.unfocused(VIEW.value))
-
-
-def _as_it_was_entered(table: Table, recipe: Recipe) -> Recipe:
-    """A saved total that changes nothing is taken out again, lest it stick to another column."""
-    total = interpret(table, recipe.choices).hypotheses
-    without = recipe.choices.model_copy(update={"total": None})
-    with suppress(Question):
-        if interpret(table, without).hypotheses == total:
-            return recipe.changed(choices=without)
-    return recipe
-
-
-def _open_saved(file: DataFile) -> None:
-    opened = saved.load(file.data)
-    page = SAMPLES if opened.recipe.design else DATA
-    table = workspace.read(page, opened.file, opened.recipe.choices.sheet)
-    if opened.gmt is not None:
-        workspace.gene_sets(opened.gmt)
-    recipe = _as_it_was_entered(table, opened.recipe) if page == DATA else opened.recipe
-    files = Files(opened.file, opened.gmt, table.sheets, on_disk=False)
-    workspace.adopt(page, files, recipe, opened.view)
-    st.session_state["destination"] = page
-
-
 def table_uploader(page: str, label: str) -> None:
-    def accept(file: DataFile) -> None:
-        if saved.is_saved(file):
-            _open_saved(file)
-        else:
-            _open_table(page, file)
-
-    _uploader(label, f"{page}-upload", accept)
+    raw = bool(workspace.RAW[page])
+    _uploader(label, f"{page}-upload", lambda file: open_table(file, raw=raw), page)
 
 
 def paste_box() -> None:
@@ -95,19 +101,11 @@ def paste_box() -> None:
             "A column of values, or a table", key="pasted", persist_state="session"
         )
         if st.form_submit_button("Use these"):
-            file = DataFile("Pasted text", pasted.encode(errors="replace"))
-            _attempt(file, lambda file: _open_table(DATA, file, on_disk=False))
+            file = DataFile("Pasted text", pasted.encode(errors="replace"), SAVED_NAME)
+            _take(file, lambda file: open_table(file, raw=False), "data")
+            _redraw("data")
 
 
-def gmt_uploader() -> None:
-    def accept(file: DataFile) -> None:
-        workspace.gene_sets(file)
-        workspace.use_gene_sets(file)
-
-    _uploader("Gene sets, as a GMT file", "gmt-upload", accept)
-
-
-def show_problem() -> None:
-    with st.container():
-        if message := st.session_state.get("upload-problem"):
-            text.problem(message)
+def gmt_uploader(work: Work) -> None:
+    label = "Gene sets, as a GMT file"
+    _uploader(label, "gmt-upload", lambda file: _use_gene_sets(file, work), "sets")

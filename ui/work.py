@@ -12,7 +12,7 @@ _PATIENCE = 0.25
 
 
 @contextmanager
-def progress_bar(text: str) -> Iterator[None]:
+def progress_bar(text: str, *, at_once: bool = False) -> Iterator[None]:
     """Show a bar once the work inside proves slow. Any change on the page then stops the work."""
     place, shown = st.empty(), time.monotonic()
 
@@ -22,6 +22,8 @@ def progress_bar(text: str) -> Iterator[None]:
             place.progress(min(share, 1.0), text)
             shown = time.monotonic()
 
+    if at_once:
+        place.progress(0.0, text)
     try:
         with progress.watching(update):
             yield

@@ -1,6 +1,7 @@
-"""A user's file with every decision about it: what pages show, and reports and saved files keep."""
+"""Hypotheses with one method, one level and sets: all that pages, commands and reports show."""
 
-from evalues_core.analysis.analysis import Analysis, DataFile
+from evalues_core.analysis.analysis import Analysis
+from evalues_core.analysis.files import DataFile, Files
 from evalues_core.analysis.recipe import Recipe
 
-__all__ = ["Analysis", "DataFile", "Recipe"]
+__all__ = ["Analysis", "DataFile", "Files", "Recipe"]

@@ -1,22 +1,19 @@
 """Ways to choose a set. A rule is kept rather than its rows, so that it can be read and rerun."""
 
-from __future__ import annotations
-
 import operator
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from collections.abc import Container
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from evalues_core.figures import wording
-from evalues_core.figures.view import Level, MethodName, Row
+from evalues_core import tables
+from evalues_core.analysis.pool import Pool
+from evalues_core.inference import claims
+from evalues_core.inference.fields import Alpha, MethodName, Row
 from evalues_core.inference.methods import get_method
 from evalues_core.support.settings import Settings
 from evalues_core.support.types import Ints
-from evalues_core.tables import match_ids
-
-if TYPE_CHECKING:
-    from evalues_core.analysis.analysis import Analysis
 
 MAX_CONDITIONS = 6
 MAX_CORNERS = 200
@@ -28,8 +25,8 @@ class Top(Settings):
     kind: Literal["top"] = "top"
     size: Row
 
-    def positions(self, analysis: Analysis) -> Ints:
-        return analysis.evidence.ranking().order[: self.size]
+    def positions(self, pool: Pool) -> Ints:
+        return pool.evidence.ranking().order[: self.size]
 
     def describe(self) -> str:
         return f"the top {self.size:,}"
@@ -41,15 +38,16 @@ class Largest(Settings):
     kind: Literal["largest"] = "largest"
     proportion: float = Field(gt=0, le=1)
     method: MethodName
-    alpha: Level
+    alpha: Alpha
 
-    def positions(self, analysis: Analysis) -> Ints:
-        test = analysis.evidence.test(self.method)
-        order = analysis.evidence.ranking(test.method.scale).order
-        return order[: test.largest_top(self.proportion, self.alpha)]
+    def positions(self, pool: Pool) -> Ints:
+        rows = np.arange(1, pool.evidence.listed + 1)
+        bounds = pool.matrices.bounds(get_method(self.method), self.alpha, rows)
+        size = rows[bounds / rows >= self.proportion].max(initial=0)
+        return pool.evidence.ranking().order[:size]
 
     def describe(self) -> str:
-        terms = wording.guarantee(get_method(self.method), self.alpha)
+        terms = claims.guarantee(get_method(self.method), self.alpha)
         return f"the largest top set that is at least {100 * self.proportion:g}% true ({terms})"
 
 
@@ -70,10 +68,10 @@ class Thresholds(Settings):
     kind: Literal["thresholds"] = "thresholds"
     conditions: tuple[Condition, ...] = Field(min_length=1, max_length=MAX_CONDITIONS)
 
-    def positions(self, analysis: Analysis) -> Ints:
-        met = np.ones(analysis.evidence.listed, bool)
+    def positions(self, pool: Pool) -> Ints:
+        met = np.ones(pool.evidence.listed, bool)
         for condition in self.conditions:
-            numbers = analysis.numbers(condition.column)
+            numbers = pool.numbers(condition.column)
             numbers = np.abs(numbers) if condition.absolute else numbers
             met &= COMPARISONS[condition.comparison](numbers, condition.value)
         return np.flatnonzero(met)
@@ -89,8 +87,8 @@ class Listed(Settings):
     column: str | None
     ids: tuple[str, ...] = Field(max_length=MAX_IDS)
 
-    def positions(self, analysis: Analysis) -> Ints:
-        return match_ids(analysis.identified_by(self.column), self.ids)[0]
+    def positions(self, pool: Pool) -> Ints:
+        return tables.match_ids(pool.identified_by(self.column), self.ids)[0]
 
     def describe(self) -> str:
         shown = ", ".join(self.ids[:5]) + (", …" if len(self.ids) > 5 else "")
@@ -102,8 +100,8 @@ class Group(Settings):
     column: str
     value: str
 
-    def positions(self, analysis: Analysis) -> Ints:
-        return np.flatnonzero(analysis.results.labels(self.column) == self.value)
+    def positions(self, pool: Pool) -> Ints:
+        return np.flatnonzero(pool.rows.labels(self.column) == self.value)
 
     def describe(self) -> str:
         return f"{self.column} = {self.value}"
@@ -123,8 +121,8 @@ class Outline(Settings):
             raise ValueError("an outline needs one y for each x")
         return self
 
-    def positions(self, analysis: Analysis) -> Ints:
-        return np.flatnonzero(analysis.volcano(self.effect).inside(self.x, self.y))
+    def positions(self, pool: Pool) -> Ints:
+        return np.flatnonzero(pool.points(self.effect).inside(self.x, self.y))
 
     def describe(self) -> str:
         return (
@@ -139,3 +137,14 @@ Rule = Annotated[Top | Largest | Thresholds | Listed | Group | Outline, Field(di
 class NamedSet(Settings):
     name: str = Field(min_length=1, max_length=200)
     rule: Rule
+
+    def named_apart(self, taken: Container[str]) -> Self:
+        return self.changed(name=unused(self.name, taken))
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """The name, numbered if it is taken, so that one name means one thing."""
+    wanted, number = name, 1
+    while name in taken:
+        name = f"{wanted[:190]} ({(number := number + 1)})"
+    return name

@@ -1,14 +1,20 @@
 """`evalues bounds`: how many of a file's results are real."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from evalues_core.commands.options import Request, load, progress_bar, table_options
+from evalues_core.commands.options import load, table_options
+from evalues_core.commands.terminal import working
 from evalues_core.support import progress
+
+if TYPE_CHECKING:
+    from evalues_core.api import Exploration
 
 Summary = dict[str, Any]
 
@@ -17,67 +23,63 @@ Summary = dict[str, Any]
 @table_options
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def bounds(as_json: bool, **options: Any) -> None:
-    """Bound the number of true discoveries in a results table.
+    """Bound the number of true discoveries in a table.
 
-    FILE is CSV, TSV, aligned text, a bare list, gzip, Excel or Parquet; - is standard input.
+    FILE is CSV, TSV, aligned text, a bare list, gzip, Excel, Parquet or a saved analysis; - is
+    standard input.
     """
-    with progress_bar("Reading"):
-        request = load(**options)
-    summary = _facts(request)
-    results = request.analysis.results
+    analysis = load(**options)
+    files = analysis.files
     # Among millions of rows, these two take as long as the bounds.
-    with ThreadPoolExecutor(2) as pool:
-        repeated = pool.submit(lambda: results.repeated_ids)
-        digest = pool.submit(lambda: results.table.digest if as_json else None)
-        for method in request.methods:
-            with progress_bar(method.label):
-                _add_bounds(summary, request, method.name)
-    summary["repeated_ids"] = repeated.result()
-    summary["sha256"] = digest.result()
-    click.echo(json.dumps(summary, indent=2) if as_json else "\n".join(_lines(summary)))
+    with working("Bounding"), ThreadPoolExecutor(2) as pool:
+        repeated = pool.submit(lambda: analysis.rows.repeated_ids)
+        digest = pool.submit(lambda: files.table.digest if files and as_json else None)
+        summary = _summary(analysis, options["top"])
+        summary |= {"repeated_ids": repeated.result(), "sha256": digest.result()}
+    click.echo(json.dumps(summary, indent=2) if as_json else "\n".join(_lines(analysis, summary)))
 
 
-def _facts(request: Request) -> Summary:
-    """Everything but the bounds. `bounds` is for the top R if R is given, `all` for all."""
-    results, matches = request.analysis.results, request.matches
-    notes = [request.analysis.conversion(request.methods), *results.notes]
+def _summary(analysis: Exploration, top: int | None) -> Summary:
+    """`bounds` is for the top R if R is given, `all` for all. The method in use comes first."""
+    from evalues_core.analysis.rules import Top
+
+    rows, display = analysis.rows, analysis.display
+    totals, tops = {}, {}
+    for method in progress.each(display.methods):
+        totals[method.name] = analysis.count(method=method)
+        tops[method.name] = analysis.count(Top(size=top), method) if top else totals[method.name]
     summary = {
-        "file": results.table.name,
-        **results.choices.model_dump(exclude={"total"}),
-        "hypotheses": results.hypotheses,
-        "values": len(results.values),
-        "missing": results.missing,
-        "alpha": request.alpha,
-        "calibrator": request.analysis.calibrator,
-        "top": request.top,
-        "bounds": {},
-        "all": {},
-        "valid_under": {method.name: method.assumption for method in request.methods},
-        "notes": notes,
+        "file": rows.name,
+        **analysis.settled.options(),
+        "hypotheses": analysis.hypotheses,
+        "values": len(rows.values),
+        "missing": rows.missing,
+        "method": analysis.method.name,
+        "alpha": analysis.alpha,
+        "top": top,
+        "bounds": tops,
+        "all": totals,
+        "valid_under": {method.name: method.assumption for method in display.methods},
+        "notes": [analysis.conversion(display.compared), *rows.notes],
+        "warnings": rows.warnings,
     }
-    if matches is not None:
-        missed = f"Not found in the table: {len(matches.unmatched):,} of the sets' IDs."
-        notes.append(matches.advice or missed)
+    if matches := analysis.gene_sets:
+        summary["notes"].append(matches.summary)
+    shown = analysis.recipe.changed(
+        sets=[s for s in analysis.recipe.sets if not top or s.rule != Top(size=top)]
+    )
+    if matches or shown.sets:
+        found = analysis.having(recipe=shown).sets(compared=display.compared)
+        found = found.rename(columns={"bound": analysis.method.name})
         summary["sets"] = {
-            name: {"size": len(rows), "bounds": {}} for name, rows in matches.positions.items()
+            name: {"size": row["size"], "bounds": {method: row[method] for method in totals}}
+            for name, row in found.to_dict("index").items()
         }
     return summary
 
 
-def _add_bounds(summary: Summary, request: Request, method: str) -> None:
-    test, alpha = request.analysis.evidence.test(method), request.alpha
-    summary["bounds"][method] = summary["all"][method] = int(test.bound(alpha=alpha))
-    if request.top is not None:
-        summary["bounds"][method] = int(test.curve(alpha, rows=[request.top])[0])
-    sets = request.matches.positions if request.matches else {}
-    for done, (name, rows) in enumerate(sets.items()):
-        summary["sets"][name]["bounds"][method] = int(test.bound(rows, alpha))
-        progress.report(done / len(sets))
-
-
-def _lines(summary: Summary) -> Iterator[str]:
-    from evalues_core.figures.wording import CAUTION
-    from evalues_core.tables import KINDS
+def _lines(analysis: Exploration, summary: Summary) -> Iterator[str]:
+    from evalues_core.inference.claims import CAUTION
 
     top, total, assumptions = summary["top"], summary["hypotheses"], summary["valid_under"]
     method, bound = next(iter(summary["bounds"].items()))
@@ -85,33 +87,24 @@ def _lines(summary: Summary) -> Iterator[str]:
     scope = f"the top {top:,}" if top else f"all {total:,} hypotheses"
     yield f"True discoveries among {scope}: at least {bound:,}"
     yield f"with {level}, by {method}, valid under {assumptions[method]}."
+    yield from map(_printable, summary["warnings"])
     yield ""
     columns = {f"top {top:,}": summary["bounds"]} if top else {}
     columns[f"all {total:,}"] = summary["all"]
     rows = [[name, *(f"{found[name]:,}" for found in columns.values())] for name in assumptions]
+    under = [analysis.assumption(m) + analysis.display.role(m) for m in analysis.display.methods]
     aligned = _aligned([["method", *columns], *rows])
-    for line, assumption in zip(aligned, ["valid under", *assumptions.values()], strict=True):
-        yield f"{line}  {assumption}"
+    yield from map("{}  {}".format, aligned, ["valid under", *under])
     if sets := summary.get("sets"):
-        yield f"\nTrue discoveries in each set, at least, with {level} for all sets at once:"
-        ranked = sorted(sets.items(), key=lambda item: -item[1]["bounds"][method])
+        yield f"\nTrue discoveries in each set, at least, with {level} for all sets at once."
+        yield f"The bound is by {method}" + "; the rest are for comparison" * (len(under) > 1) + ":"
         rows = [
             [_printable(name), *(f"{n:,}" for n in (found["size"], *found["bounds"].values()))]
-            for name, found in ranked
+            for name, found in sets.items()
         ]
         yield from _aligned([["set", "size", *assumptions], *rows])
-    yield ""
-    yield (
-        f"Read column {summary['column']!r} ({KINDS[summary['kind']].label}): "
-        f"{summary['values']:,} used, {summary['missing']:,} missing and left out."
-    )
-    if summary["id_column"] is not None:
-        yield (
-            f"IDs are from {summary['id_column']!r}: {summary['repeated_ids']:,} repeated. "
-            "Each row is a hypothesis of its own."
-        )
-    yield from summary["notes"]
-    yield f"\n{CAUTION}"
+        yield from map(_printable, summary["notes"][-1:] if analysis.gene_sets else [])
+    yield f"\n{_printable(analysis.account(analysis.display.compared))}\n\n{CAUTION}"
 
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:

@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
-from evalues_core import __version__
 from evalues_core.commands.app import app
 from evalues_core.commands.bounds import bounds
 from evalues_core.commands.report import report
 from evalues_core.commands.study import study
+from evalues_core.commands.terminal import spell_what_cannot_be_printed
+from evalues_core.support.version import __version__
 
 
 class _Refusal(click.ClickException):
@@ -16,6 +17,10 @@ class _Refusal(click.ClickException):
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        spell_what_cannot_be_printed()
+        return super().main(*args, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

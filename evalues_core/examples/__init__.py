@@ -22,6 +22,10 @@ class Example:
     gmt: Callable[[], bytes] | None = None
     design: Design | None = None  # For raw samples.
 
+    @property
+    def is_raw(self) -> bool:
+        return self.design is not None
+
     def read(self) -> Table:
         """The table, by way of the same reader as any upload."""
         return read_table(self.data(), name=self.file_name)

@@ -13,7 +13,7 @@ window.evaluesCells = (() => {
   }
 
   function locate(plot, spec, x, y) {
-    for (let panel = 0; panel < spec.matrix.panels; panel++) {
+    for (let panel = 0; panel < spec.matrix.terms.length; panel++) {
       const across = plot._fullLayout["xaxis" + suffix(panel)];
       const down = plot._fullLayout["yaxis" + suffix(panel)];
       if (!across || !down) continue;
@@ -35,14 +35,18 @@ window.evaluesCells = (() => {
   }
 
   // Three digits, or more where three would land on the other side of a threshold.
-  function format(log, { letter, thresholds }, band) {
-    if (log === Infinity) return "∞";
+  // `passed` says which thresholds the exact value reaches, which its logarithm may not show.
+  function format(log, { letter, thresholds }, passed) {
+    if (log === Infinity) return `${letter} = ∞`;
     const value = 10 ** log;
-    if (value >= 1e6 || (value > 0 && value < 1e-4)) return value.toExponential(2);
-    const bandOf = (v) => thresholds.filter((t) => (letter === "p" ? v <= t : v >= t)).length;
-    let digits = 3;
-    while (digits < 6 && bandOf(Number(value.toPrecision(digits))) !== band) digits++;
-    return String(Number(value.toPrecision(digits)));
+    const wrong = (v) => thresholds.findIndex((t, i) => (letter === "p" ? v <= t : v >= t) !== passed[i]);
+    for (let digits = 3; digits < 7; digits++) {
+      const shown = Number(value.toPrecision(digits));
+      const far = shown >= 1e6 || (shown > 0 && shown < 1e-4);
+      if (wrong(shown) < 0) return `${letter} = ${far ? shown.toExponential() : shown}`;
+    }
+    const i = wrong(Number(value.toPrecision(6)));
+    return `${letter} just ${(letter === "p") === passed[i] ? "below" : "above"} ${Number(thresholds[i].toPrecision(6))}`;
   }
 
   function painted(trace, r, j) {
@@ -51,10 +55,11 @@ window.evaluesCells = (() => {
   }
 
   function describe(spec, { panel, r, j, sample }) {
-    const layers = spec.data.filter((trace) => trace.xaxis === "x" + suffix(panel));
+    const layers = spec.data.filter((trace) => trace.meta && trace.xaxis === "x" + suffix(panel));
     const known = sample && spec.cells.panels[panel];
-    const band = layers.findLastIndex((trace, layer) =>
+    const covered = layers.map((trace, layer) =>
       known ? j < known.bounds[layer][sample[0]] : layer === 0 || painted(trace, r, j));
+    const band = layers.findLastIndex((trace, layer) => covered[layer] && !trace.meta.level);
     if (band < 0) return "";
     let value = "";
     if (spec.picked && spec.picked.r === r && spec.picked.j === j && spec.picked.values[panel]) {
@@ -62,13 +67,14 @@ window.evaluesCells = (() => {
     } else if (known && known.logs) {
       known.decoded ??= new Float32Array(Uint8Array.from(atob(known.logs), (c) => c.charCodeAt(0)).buffer);
       const log = known.decoded[sample[0] * spec.cells.columns.length + sample[1]];
-      value = ` (${known.letter} = ${format(log, known, band)})`;
+      value = ` (${format(log, known, covered.slice(1))})`;
     } else if (spec.cells && spec.clickable) {
       value = " (click for the value)";
     }
     const claim = `at least ${whole(j + 1)} ${j ? "are true discoveries" : "is a true discovery"}`;
-    const { words, weak } = layers[band].meta;
-    return `Among the top ${whole(r)}, ${weak ? `the claim “${claim}” is not established` : claim}: ${words}${value}`;
+    const established = layers.at(-1).meta.level ? covered.at(-1) : band > 0;
+    const verdict = established ? claim : `the claim “${claim}” is not established`;
+    return `Among the top ${whole(r)}, ${verdict}: ${layers[band].meta.words}${value}. ${spec.matrix.terms[panel]}.`;
   }
 
   // The cells inside the axes' present ranges, or null if there are none.

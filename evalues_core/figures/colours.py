@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from evalues_core.inference import precision
+from evalues_core.inference import claims, precision
 from evalues_core.support.types import Scale
 
 Palette = Literal["talk", "colour-blind"]
@@ -79,3 +79,9 @@ def colour_scale(scale: Scale, *, same_scale: bool) -> ColourScale:
     if same_scale:
         return EXTENDED_FISHER
     return FISHER if scale == "p" else JEFFREYS
+
+
+def stated(value: float, scale: Scale, *more_levels: float) -> str:
+    """Such as "e = 9.996": never rounded across a threshold of its colours, nor `more_levels`."""
+    levels = [*colour_scale(scale, same_scale=False).levels, *more_levels]
+    return f"{scale} = {claims.printed(value, scale, levels)}"

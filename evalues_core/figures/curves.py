@@ -2,29 +2,26 @@
 
 from collections.abc import Iterable
 
-from evalues_core.figures import wording
 from evalues_core.figures.base import NEUTRAL, Figure, axis, figure, method_line, spread
-from evalues_core.figures.view import View, Viewport
-from evalues_core.inference.comparison import Comparison
+from evalues_core.figures.display import Display
+from evalues_core.figures.view import Viewport
 from evalues_core.inference.methods import Method
 
 _POINTS = 400
 
 
-def curves(
-    comparison: Comparison, methods: Iterable[Method], window: Viewport, view: View
-) -> Figure:
-    rows = spread(window.rows, _POINTS)
+def curves(display: Display, methods: Iterable[Method], window: Viewport) -> Figure:
+    analysis, view, rows = display.analysis, display.view, spread(window.rows, _POINTS)
     lines = [
         (
-            wording.short_label(method),
-            comparison.bounds(method, view.alpha, rows),
-            method_line(method),
+            display.label(method),
+            analysis.matrices.bounds(method, analysis.alpha, rows),
+            method_line(method) | {"width": 4 if display.is_own(method) else 2},
         )
         for method in methods
     ]
-    if view.truth and comparison.false_nulls is not None:
-        lines.append(("The truth", comparison.truth(rows), {"color": NEUTRAL, "width": 4}))
+    if view.truth and (truth := analysis.matrices.truth(rows)) is not None:
+        lines.append(("The truth", truth, {"color": NEUTRAL, "width": 4}))
     traces = [
         {
             "type": "scatter",
@@ -41,7 +38,7 @@ def curves(
         traces,
         xaxis=axis("the top r", hoverformat=","),
         yaxis=axis(
-            f"true discoveries, at least ({wording.confidence(view.alpha)})",
+            f"true discoveries, at least<br>({analysis.confidence})",
             rangemode="tozero",
             tickformat=form,
             hoverformat=form,

@@ -1,15 +1,13 @@
 """Pictures of a user's table: the volcano plot, the histogram, and many sets side by side."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from evalues_core.analysis.volcano import Volcano
-from evalues_core.figures import wording
 from evalues_core.figures.base import NEUTRAL, Figure, axis, figure, literal, method_line
-from evalues_core.inference.methods import Method
+from evalues_core.figures.display import Display
 from evalues_core.support.types import Floats, Ints, Mask
 
 _CHOSEN = "#D55E00"
@@ -90,8 +88,8 @@ def histogram(p: Floats, title: str) -> Figure:
     return figure([bars], height=280, bargap=0.05, xaxis=axis(title), yaxis=axis("hypotheses"))
 
 
-def set_bars(bounds: pd.DataFrame, methods: Sequence[Method], alpha: float) -> Figure:
-    """The first rows of `Analysis.ranked_sets`: each set's size, and a mark at each bound."""
+def set_bars(bounds: pd.DataFrame, display: Display) -> Figure:
+    """The first rows of `Analysis.ranked`: each set's size, and a mark at each bound."""
     top = bounds.head(_BARS)
     places = np.arange(len(top))
     size = {
@@ -107,17 +105,17 @@ def set_bars(bounds: pd.DataFrame, methods: Sequence[Method], alpha: float) -> F
         {
             "type": "scatter",
             "mode": "markers",
-            "name": wording.short_label(method),
-            "x": top[method.name].to_numpy(),
+            "name": display.label(method),
+            "x": top["bound" if display.is_own(method) else method.name].to_numpy(),
             "y": places,
             "hoverinfo": "x+name",
             "marker": {
                 "color": method_line(method)["color"],
-                "size": 10,
-                "symbol": "circle" if method.any_dependence else "diamond-open",
+                "size": 13 if display.is_own(method) else 9,
+                "symbol": "circle" if display.is_own(method) else "diamond-open",
             },
         }
-        for method in methods
+        for method in display.methods
     ]
     # Names go above their bars, since long ones would leave no room for the plot.
     names = {
@@ -125,7 +123,7 @@ def set_bars(bounds: pd.DataFrame, methods: Sequence[Method], alpha: float) -> F
         "mode": "text",
         "x": np.zeros(len(top)),
         "y": places - 0.45,
-        "text": [literal(name[:70]) for name in top["set"]],
+        "text": [literal(name[:70]) for name in top.index],
         "textposition": "middle right",
         "textfont": {"size": 12},
         "showlegend": False,
@@ -138,7 +136,7 @@ def set_bars(bounds: pd.DataFrame, methods: Sequence[Method], alpha: float) -> F
         bargap=0.65,
         margin={"l": 8, "r": 12, "t": 30, "b": 45},
         xaxis=axis(
-            f"true discoveries, at least ({wording.confidence(alpha)})",
+            f"true discoveries, at least ({display.analysis.confidence})",
             range=np.array([-0.015, 1.02]) * max(1, top["size"].max()),
         ),
         yaxis={"visible": False, "range": [len(top) - 0.6, -0.8]},

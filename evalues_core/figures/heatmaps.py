@@ -7,7 +7,7 @@ import numpy as np
 
 from evalues_core.figures.base import NEUTRAL, Figure, spread
 from evalues_core.figures.panels import Layer, Panel
-from evalues_core.figures.view import View, Viewport
+from evalues_core.figures.view import Viewport
 from evalues_core.support.types import Ints
 
 _LEGEND_FONT = {"size": 12, "color": "#1c2230"}
@@ -52,18 +52,29 @@ def _trace(layer: Layer, size: int, window: Viewport, detail: Detail) -> dict[st
         "fillcolor": layer.colour,
         "hoverinfo": "skip",
         "name": layer.label,
-        "meta": {"words": layer.words, "weak": layer.weak},
+        "meta": {"words": layer.words},
     }
+
+
+def _line(layer: Layer, size: int, window: Viewport, detail: Detail) -> dict[str, Any]:
+    """Only the staircase's own edge."""
+    filled = _trace(layer, size, window, detail)
+    edge = {"x": filled["x"][:-1], "y": filled["y"][:-1], "fill": "none", "meta": {"level": True}}
+    return filled | edge | {"line": filled["line"] | {"width": 2, "color": layer.colour}}
 
 
 def _suffix(number: int) -> str:
     return str(number + 1) if number else ""
 
 
+def axes_of(panel: int) -> dict[str, str]:
+    return {"xaxis": f"x{_suffix(panel)}", "yaxis": f"y{_suffix(panel)}"}
+
+
 def _places(panels: list[Panel], across: int, legend_span: int) -> list[tuple[int, int]]:
     """The line and column of each panel, and last of the legends. Groups start on a new line."""
     places, line, column = [], 0, 0
-    for _, members in groupby(panels, lambda panel: panel.group):
+    for _, members in groupby(panels, lambda panel: panel.assumption.startswith("any")):
         count = len(list(members))
         if column and column + count > across:
             line, column = line + 1, 0
@@ -128,9 +139,10 @@ def _layout(panels: list[Panel], legends: dict[str, int], window: Viewport, narr
             anchor=f"x{n}",
             matches="y" if n else None,
         )
-        text = panel.title.replace("dependence", "dep.") if narrow or across == 4 else panel.title
-        if number == 0 or panels[number - 1].group != panel.group:
-            text = f'<span style="font-size:11px">{panel.group.upper()}</span><br>{text}'
+        assumption = panel.assumption
+        if narrow or across == 4:
+            assumption = assumption.replace("needs independence or", "indep. or")
+        text = f'<span style="font-size:11px">{assumption.upper()}</span><br>{panel.title}'
         layout["annotations"].append(
             {
                 "text": text,
@@ -164,20 +176,30 @@ def _layout(panels: list[Panel], legends: dict[str, int], window: Viewport, narr
 
 
 def heatmaps(
-    panels: list[Panel], size: int, window: Viewport, view: View, *, detail: Detail = _SCREEN
+    panels: list[Panel],
+    size: int,
+    window: Viewport,
+    row: int | None = None,
+    *,
+    detail: Detail = _SCREEN,
 ) -> Figure:
-    """The panels with one shared zoom. `narrow` is the layout for a phone."""
+    """The panels with one shared zoom, and the selected `row`. `narrow` is a phone's layout."""
     traces: list[dict[str, Any]] = []
     legends: dict[str, int] = {}
     shapes = []
     for number, panel in enumerate(panels):
-        axes = {"xaxis": f"x{_suffix(number)}", "yaxis": f"y{_suffix(number)}"}
+        axes = axes_of(number)
         first = bool(panel.layers) and panel.legend not in legends
         legend = {"showlegend": first, "legend": f"legend{_suffix(len(legends) * first)}"}
         if first:
             legends[panel.legend] = len(panel.layers)
         traces += [_trace(layer, size, window, detail) | axes | legend for layer in panel.layers]
-        if view.row is not None and view.row <= size:
+        if panel.boundary:
+            listed = first and len(legends) == 1
+            legends[panel.legend] += listed
+            line = _line(panel.boundary, size, window, detail)
+            traces.append(line | axes | legend | {"showlegend": listed, "legendrank": 0})
+        if row is not None and row <= size:
             shapes.append(
                 {
                     "type": "rect",
@@ -185,14 +207,14 @@ def heatmaps(
                     "yref": axes["yaxis"],
                     "x0": 0,
                     "x1": 1,
-                    "y0": view.row - 0.5,
-                    "y1": view.row + 0.5,
-                    "line": {"color": "#2f7bff", "width": 1.5},
+                    "y0": row - 0.5,
+                    "y1": row + 0.5,
+                    "line": {"color": "#5b6270", "width": 1.5},
                 }
             )
     return {
         "data": traces,
         "layout": _layout(panels, legends, window, narrow=False) | {"shapes": shapes},
         "narrow": _layout(panels, legends, window, narrow=True) | {"shapes": shapes},
-        "matrix": {"size": size, "panels": len(panels)},
+        "matrix": {"size": size, "terms": [panel.terms for panel in panels]},
     }

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from evalues_core.figures import wording
 from evalues_core.figures.base import GRID, NEUTRAL, Figure, axis, figure, method_line
+from evalues_core.inference import claims
 from evalues_core.inference.methods import Method
 from evalues_core.simulation.study import QUANTITIES, SHORT_LIST
 from evalues_core.simulation.study_results import Estimate, Outcome, StudyResults
@@ -110,7 +110,7 @@ def bounds(results: StudyResults) -> Figure:
         for label, outcome in zip(_labels(outcomes), outcomes, strict=True)
     ]
     most = max(1, truth, *(outcome.quantiles["q95"] for outcome in outcomes))
-    title = f"bound for all K, at {wording.confidence(results.study.alpha)}"
+    title = f"bound for all K, at {claims.confidence(results.study.alpha)}"
     return _rows(traces, axis(title, range=[-most / 40, 1.1 * most]), truth, f"truth: {truth:,}")
 
 
@@ -175,7 +175,7 @@ def swept_bounds(results: StudyResults) -> Figure:
         middle, low, high = ([q[name] for q in found] for name in ("median", "q05", "q95"))
         heights.append({"y": middle, "error_y": _bars(middle, low, high), "hoverinfo": "y+name"})
     truth = [float(outcomes[0].simulation.false_nulls) for _, outcomes in results.swept()]
-    title = f"bound for all K, at {wording.confidence(results.study.alpha)}"
+    title = f"bound for all K, at {claims.confidence(results.study.alpha)}"
     return _swept(results, heights, ("Truth", truth), axis(title, rangemode="tozero"))
 
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalues_core.figures import wording
-from evalues_core.figures.view import View
-from evalues_core.inference.comparison import Comparison
+from evalues_core.analysis import Analysis
+from evalues_core.figures.display import Display
 from evalues_core.inference.methods import Method, get_method
 from evalues_core.inference.methods.base import POSITIVE
 from evalues_core.support.types import Ints
@@ -19,52 +18,59 @@ class Layer:
     colour: str
     words: str
     label: str
-    weak: bool  # Too weak for its cells' claims to be stated as findings.
 
 
 @dataclass(frozen=True)
 class Panel:
     title: str
-    group: str
     legend: str
     layers: list[Layer]
+    terms: str  # On which its cells' claims hold, for hover.
+    assumption: str = ""
     method: Method | None = None  # Whose values the cells hold.
+    boundary: Layer | None = None  # The cells established at the chosen level.
 
 
-def method_panels(
-    comparison: Comparison, view: View, pending: Collection[Method] = ()
-) -> list[Panel]:
+def method_panels(display: Display, pending: Collection[Method] = ()) -> list[Panel]:
     """One panel a method. Those still `pending` are left blank."""
-    panels = []
-    for method in view.chosen:
-        colours, title = view.colours(method), f"<b>{method.label}</b>"
-        layers = [
-            Layer(
-                None if band.alpha is None else comparison.steps(method, band.alpha),
-                band.colour(view.palette),
-                band.words,
-                band.label,
-                band.alpha in (None, 1),
-            )
-            for band in (() if method in pending else colours.bands)
-        ]
-        if method in pending:
-            title += " · computing…"
-        elif method.assumption == POSITIVE:
-            title += " (or positive dependence)"
-        group = "Any dependence" if method.any_dependence else "Needs independence"
-        panels.append(Panel(title, group, colours.title, layers, method if layers else None))
-    return panels
+    return [_method_panel(display, method, method in pending) for method in display.panels]
 
 
-def difference(comparison: Comparison, names: tuple[str, str], alpha: float) -> tuple[Panel, str]:
+def _method_panel(display: Display, method: Method, pending: bool) -> Panel:
+    analysis, colours = display.analysis, display.view.colours(method)
+    role = "computing…" if pending else "in use" if display.is_own(method) else "for comparison"
+    title = f'<b>{method.label}</b> <span style="font-size:11px">· {role}</span>'
+    assumption = (
+        "any dependence"
+        if method.any_dependence
+        else "needs independence" + " or positive dep." * (method.assumption == POSITIVE)
+    )
+    if pending:
+        return Panel(title, colours.title, [], "", assumption)
+    layers = [
+        Layer(
+            None if band.alpha is None else analysis.matrices.steps(method, band.alpha),
+            band.colour(display.view.palette),
+            band.words,
+            band.label,
+        )
+        for band in colours.bands
+    ]
+    steps = analysis.matrices.steps(method, analysis.alpha)
+    boundary = Layer(steps, "#1247ff", "", f"boundary at level {100 * analysis.alpha:g}%")
+    terms = analysis.guarantee(method) + display.role(method)
+    return Panel(title, colours.title, layers, terms, assumption, method, boundary)
+
+
+def difference(analysis: Analysis, names: tuple[str, str]) -> tuple[Panel, str]:
     """The cells that one method rejects and the other does not, and that in a sentence."""
     first, second = methods = [get_method(name) for name in names]
-    one, other = (comparison.steps(method, alpha) for method in methods)
+    alpha = analysis.alpha
+    one, other = (analysis.matrices.steps(method, alpha) for method in methods)
     shared = min(len(one), len(other))
     both = np.maximum(one[:shared], other[:shared])
     layers = [
-        Layer(steps, colour, words, words, steps is None)
+        Layer(steps, colour, words, words)
         for steps, colour, words in (
             (None, "#e6e8ec", "certified by neither"),
             (one, "#0072B2", f"certified only by {first.label}"),
@@ -72,11 +78,12 @@ def difference(comparison: Comparison, names: tuple[str, str], alpha: float) -> 
             (both, "#8a8f98", "certified by both"),
         )
     ]
-    cells = [int((comparison.hypotheses + 1 - steps).sum()) for steps in (one, other, both)]
+    cells = [int((analysis.hypotheses + 1 - steps).sum()) for steps in (one, other, both)]
     sentence = (
-        f"At {wording.confidence(alpha)}, {cells[0] - cells[2]:,} cells are certified only by "
-        f"{first.label} (valid under {first.assumption}), and {cells[1] - cells[2]:,} only by "
-        f"{second.label} (valid under {second.assumption})."
+        f"At {analysis.confidence}, {cells[0] - cells[2]:,} cells are certified only by "
+        f"{first.label} (valid under {analysis.assumption(first)}), and {cells[1] - cells[2]:,} "
+        f"only by {second.label} (valid under {analysis.assumption(second)})."
     )
     title = f"<b>{first.label}</b> against <b>{second.label}</b>"
-    return Panel(title, "", f"p ≤ {alpha:g}, or e ≥ {1 / alpha:g}", layers), sentence
+    legend = f"p ≤ {alpha:g}, or e ≥ {1 / alpha:g}"
+    return Panel(title, legend, layers, f"{analysis.confidence}, for comparison"), sentence

@@ -1,35 +1,15 @@
-"""What is shown of a result: methods, level, colours, zoom and selection."""
+"""How a result is shown: the compared methods, colours, zoom and selection."""
 
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from evalues_core.figures.colours import ColourScale, Palette, colour_scale
-from evalues_core.inference.methods import TALK, Method, get_method
+from evalues_core.inference.fields import Column, MethodName, Methods, Row
+from evalues_core.inference.methods import TALK, Method
 from evalues_core.support.settings import Settings
-from evalues_core.support.types import MAX_HYPOTHESES
 
-MAX_METHODS = 12
 MAX_TITLE, MAX_NOTES = 200, 20_000
-MIN_LEVEL, MAX_LEVEL = 1e-6, 0.4
-
-
-def _few_enough(names: tuple[str, ...]) -> tuple[str, ...]:
-    distinct = tuple(dict.fromkeys(names))
-    if len(distinct) > MAX_METHODS:
-        raise ValueError(f"at most {MAX_METHODS} can be shown at once")
-    return distinct
-
-
-MethodName = Annotated[str, Field(max_length=200), AfterValidator(lambda n: get_method(n).name)]
-Methods = Annotated[
-    tuple[MethodName, ...],
-    Field(min_length=1),
-    AfterValidator(_few_enough),
-]
-Level = Annotated[float, Field(ge=MIN_LEVEL, le=MAX_LEVEL)]
-Row = Annotated[int, Field(ge=1, le=MAX_HYPOTHESES)]
-Column = Annotated[int, Field(ge=0, lt=MAX_HYPOTHESES)]
 
 
 class Viewport(Settings):
@@ -64,8 +44,7 @@ class Viewport(Settings):
 
 
 class View(Settings):
-    methods: Methods = TALK
-    alpha: Level = 0.05
+    methods: Methods = TALK  # Compared with the analysis's own, which is always shown.
     same_scale: bool = False
     palette: Palette = "talk"
     zoom: Viewport | None = None  # None frames the part where the colours change.
@@ -77,19 +56,9 @@ class View(Settings):
     title: str = Field(default="", max_length=MAX_TITLE)  # The author's, for the report.
     notes: str = Field(default="", max_length=MAX_NOTES)
 
-    @property
-    def chosen(self) -> list[Method]:
-        """The methods, those valid under any dependence first."""
-        return sorted(map(get_method, self.methods), key=lambda method: not method.any_dependence)
-
-    @property
-    def informal(self) -> bool:
-        """Whether p-values and e-values stand side by side, each on its own scale."""
-        return not self.same_scale and len({method.scale for method in self.chosen}) > 1
-
     def colours(self, method: Method) -> ColourScale:
         return colour_scale(method.scale, same_scale=self.same_scale)
 
-    def levels(self, method: Method) -> list[float]:
-        """Every level at which this view shows the method."""
-        return [self.alpha, *self.colours(method).levels]
+    def unfocused(self) -> Self:
+        """The same methods and colours, for another table."""
+        return self.changed(zoom=None, row=None, column=None, title="", notes="")

@@ -1,13 +1,10 @@
 """Which method to choose, from what is known before the results. See docs/choosing.md."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 from evalues_core.inference.methods import Method, get_method
-from evalues_core.simulation.study import allows_positive
-from evalues_core.simulation.study_presets import STUDIES, guide_preset
-from evalues_core.simulation.study_results import StudyResults, run_study
+from evalues_core.inference.methods.base import INDEPENDENCE
 from evalues_core.support.types import Scale
 
 Dependence = Literal["any", "positive", "none"]
@@ -32,8 +29,13 @@ class Advice:
 def allows(dependence: Dependence, method: Method) -> bool:
     """Whether the method keeps its promise under this dependence."""
     if dependence == "positive":
-        return allows_positive(method)
+        return method.assumption != INDEPENDENCE
     return dependence == "none" or method.any_dependence
+
+
+def needs(method: Method) -> Dependence:
+    """The most dependence under which the method keeps its promise."""
+    return next(dependence for dependence in DEPENDENCES if allows(dependence, method))
 
 
 def _for_p_values(dependence: Dependence, shape: Shape, goal: Goal) -> tuple[str, str]:
@@ -86,9 +88,3 @@ def advise(
 
 def goal_matters(dependence: Dependence, shape: Shape, scale: Scale = "p") -> bool:
     return len({advise(dependence, shape, goal, scale).method.name for goal in GOALS}) > 1
-
-
-@cache
-def contest(shape: Shape, scale: Scale) -> StudyResults:
-    """The study behind the advice, on independent tests, where every method is valid."""
-    return run_study(STUDIES[guide_preset(shape, scale)].study.changed(sweep=None))

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from evalues_core.inference.calibration import CALIBRATORS, Calibrator, check_calibrator, e_to_p
 from evalues_core.inference.closure import ClosedTest
-from evalues_core.inference.methods import DEFAULT, get_method
+from evalues_core.inference.methods import DEFAULT, Method, get_method
 from evalues_core.inference.ranking import Ranking, checked_values
 from evalues_core.support.types import MAX_HYPOTHESES, Floats, Scale
 
@@ -47,6 +47,11 @@ class Evidence:
         self._sorted: dict[Scale, Floats] = {}
         self._tests: dict[str, ClosedTest] = {}
 
+    @property
+    def default(self) -> Method:
+        """A method that is valid under any dependence."""
+        return get_method(DEFAULT[self.scale])
+
     def converts(self, scale: Scale) -> bool:
         """Whether values of this kind are made from the other kind."""
         return scale not in self._rankings
@@ -75,7 +80,7 @@ class Evidence:
 
     def test(self, method: str | None = None) -> ClosedTest:
         """The closed test by this method; by default, one that is valid under any dependence."""
-        chosen = get_method(DEFAULT[self.scale] if method is None else method)
+        chosen = self.default if method is None else get_method(method)
         if chosen.name not in self._tests:
             values, ranking = self.sorted(chosen.scale), self.ranking(chosen.scale)
             self._tests[chosen.name] = ClosedTest(chosen, values, ranking)

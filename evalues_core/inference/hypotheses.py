@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.matrices import Matrices, TwoRankings
+from evalues_core.inference.methods import Method
 from evalues_core.support.types import Floats, Scale
 
 
@@ -23,3 +25,10 @@ class Hypotheses:
     def evidence(self, calibrator: str = "gaussian") -> Evidence:
         p, e = (self.values, self.other) if self.scale == "p" else (self.other, self.values)
         return Evidence(p=p, e=e, total=self.hypotheses, calibrator=calibrator, lead=self.scale)
+
+    def matrices(self, calibrator: str) -> Matrices:
+        return (Matrices if self.other is None else TwoRankings)(self.evidence(calibrator))
+
+    def voids(self, method: Method) -> bool:
+        """Whether the source knows that this method's assumption is false."""
+        return False

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
-from pandas import DataFrame
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from evalues_core.support.settings import Settings
 
 MAX_POWER = 1_000
 MAX_RELABELLINGS = 1_000_000
@@ -12,10 +14,8 @@ MAX_RELABELLINGS = 1_000_000
 _REPLICATE = re.compile(r"[ ._-]?(?:rep(?:licate)?[ ._-]?)?\d{1,9}$|[ ._-][a-z]$", re.IGNORECASE)
 
 
-class Design(BaseModel):
+class Design(Settings):
     """Two groups of sample columns and the test's settings, all fixed before seeing results."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     first: tuple[str, ...]
     second: tuple[str, ...]
@@ -27,10 +27,10 @@ class Design(BaseModel):
     drop_above: float | None = None
 
 
-def guess_groups(frame: DataFrame) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
+def guess_groups(columns: Iterable[object]) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
     """The two groups that names such as ctrl_1, ctrl_2, drug_1, drug_2 suggest, if just two."""
     by_stem = defaultdict(list)
-    for name in map(str, frame.columns):
+    for name in map(str, columns):
         by_stem[_REPLICATE.sub("", name)].append(name)
     groups = [tuple(names) for stem, names in by_stem.items() if stem and len(names) > 1]
     return (groups[0], groups[1]) if len(groups) == 2 else None

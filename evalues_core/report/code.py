@@ -1,97 +1,69 @@
 """Python that reproduces a report's numbers. Users' text enters it only through repr()."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from evalues_core.analysis import Analysis
-from evalues_core.analysis.rules import Rule
-from evalues_core.figures.view import View
-from evalues_core.simulation.model import Simulation
+from evalues_core.analysis import Analysis, Files
+from evalues_core.analysis.files import SAVED_NAME
+from evalues_core.analysis.rules import NamedSet, Top
+from evalues_core.simulation.model import SimulatedHypotheses
+from evalues_core.support.version import __version__
 
-SAVED_NAME = "analysis.evalues"
-_LONGEST_RULES = 300_000
-
-
-@dataclass(frozen=True)
-class Sources:
-    """Where a reader finds the data: in the package, in a file, or only in the saved analysis."""
-
-    example: str | None = None
-    credit: str | None = None
-    on_disk: bool = True
-    gmt: str | None = None
-    example_gmt: bool = False
+_LONGEST_RULES = 1_000_000
 
 
-def _loop(view: View) -> str:
-    return f"alpha = {view.alpha!r}\nfor method in {[method.name for method in view.chosen]!r}:"
+def _reading(analysis: Analysis, files: Files) -> dict[str, Any]:
+    """Every decision about the files, as keywords."""
+    options = analysis.settled.options()
+    options["sets"] = files.gmt and (files.gmt.found_in or files.gmt.name)
+    # An example or a saved analysis brings its own answers, so even an empty one is spelled out.
+    return options if files.table.found_in else {k: v for k, v in options.items() if v}
 
 
-def for_simulation(simulation: Simulation, view: View) -> str:
-    return f"""\
-from evalues_core import get_method
-from evalues_core.simulation.model import Simulation
+def _call(analysis: Analysis) -> Iterator[str]:
+    results, files, options = analysis.results, analysis.files, {}
+    if files and files.table.found_in and not files.table.example:
+        yield f"# The table is inside the saved analysis {files.table.found_in!r}. Ask for it."
+    yield "a = analyse("
+    if files:
+        yield f"    {files.table.found_in or files.table.name!r},"
+        options = _reading(analysis, files)
+    elif isinstance(results, SimulatedHypotheses):
+        options = {"simulation": results.simulation.model_dump()}
+    options |= {"method": analysis.method.name, "alpha": analysis.alpha}
+    yield from (f"    {name}={value!r}," for name, value in options.items())
+    yield ")"
+    if files:
+        yield f'assert a.files.digests == {files.digests!r}, "A file differs from the report\'s."'
 
-comparison = {simulation!r}.comparison()
-{_loop(view)}
-    print(method, "all", comparison.total(get_method(method), alpha))
-"""
+
+def _questions(analysis: Analysis, sets: Sequence[NamedSet]) -> Iterator[str]:
+    yield 'print("all", a.bound())'
+    length, weights = 0, None if analysis.weight_problem else analysis.recipe.weight_column
+    for kept in sets:
+        rule = repr(kept.rule.model_dump())
+        if (length := length + len(rule)) > _LONGEST_RULES and kept is not sets[0]:
+            rule = f"analyse({SAVED_NAME!r}).kept[{kept.name!r}]"
+        chosen = f"rule={rule}"
+        if isinstance(kept.rule, Top):
+            chosen = f"top={min(kept.rule.size, analysis.evidence.listed)}"
+        yield f"print({kept.name!r}, a.bound({chosen}))"
+        if weights is not None:
+            yield f'print("  weighted", a.weighted_bound({weights!r}, {chosen}))'
+    if (matches := analysis.gene_sets) and len(matches.unmatched) < matches.wanted:
+        yield 'for name, bound in a.sets(a.files.gmt)["bound"].items():'
+        yield "    print(name, bound)"
 
 
-def for_analysis(
-    analysis: Analysis,
-    rules: Mapping[str, Rule],
-    weight_column: str | None,
-    view: View,
-    sources: Sources,
-) -> str:
-    table = analysis.results.table
-    imports = ["from evalues_core.analysis import Analysis, Recipe"]
-    listed = "{\n" + "".join(f"    {name!r}: {rule!r},\n" for name, rule in rules.items()) + "}"
-    lines = []
-    if len(listed) > _LONGEST_RULES or not sources.on_disk:
-        imports.append("from evalues_core.sharing.saved import load")
-        lines.append(f"saved = load({SAVED_NAME!r})  # Ask the author for the saved analysis.")
-    if len(listed) > _LONGEST_RULES:
-        listed = f"{{s.name: s.rule for s in saved.recipe.sets if s.name in {list(rules)!r}}}"
-    elif rules:
-        used = {type(rule).__name__ for rule in rules.values()}
-        names = sorted(used | ({"Condition"} if "Thresholds" in used else set()))
-        imports.append(f"from evalues_core.analysis.rules import {', '.join(names)}")
-    imports.append(
-        "from evalues_core.tables import Choices, match_sets, read_gmt, read_table"
-        if sources.gmt
-        else "from evalues_core.tables import Choices, read_table"
+def reproducing(analysis: Analysis, sets: Sequence[NamedSet]) -> str:
+    return "\n".join(
+        [
+            f"# First install E-values Explorer {__version__} or later. In a copy of its source:",
+            "#     pip install .",
+            "from evalues_core import analyse",
+            "",
+            *_call(analysis),
+            *_questions(analysis, sets),
+            "",
+        ]
     )
-    source = repr(table.name) if sources.on_disk else "saved.file.data"
-    gmt = repr(sources.gmt) if sources.on_disk else "saved.gmt.data"
-    if sources.example:
-        imports.append("from evalues_core.examples import EXAMPLES")
-        source = f"EXAMPLES[{sources.example!r}].data()"
-        gmt = f"EXAMPLES[{sources.example!r}].gmt()" if sources.example_gmt else gmt
-    how = f"choices={analysis.results.choices!r}"
-    if analysis.design:
-        imports.append("from evalues_core.permutation import Design")
-        how = f"design={analysis.design!r}"
-    lines += [
-        f"table = read_table({source}, sheet={table.sheet!r})",
-        f'assert table.digest == {table.digest!r}, "This is a different file."',
-        f"analysis = Analysis(table, Recipe({how}, calibrator={analysis.calibrator!r}))",
-        f"rules = {listed if rules else {}}",
-        "sets = [(name, rule.positions(analysis)) for name, rule in rules.items()]",
-    ]
-    if sources.gmt:
-        lines.append(f"sets += match_sets(analysis.results, read_gmt({gmt})).positions.items()")
-    lines += [
-        _loop(view),
-        "    test = analysis.evidence.test(method)",
-        '    print(method, "all", test.bound(alpha=alpha))',
-        "    for name, positions in sets:",
-        "        print(method, name, test.bound(positions, alpha))",
-    ]
-    if weight_column is not None:
-        weights = f"analysis.weights({weight_column!r})"
-        lines.append(
-            f'        print("  weighted", test.weighted_bound({weights}, positions, alpha))'
-        )
-    return "\n".join([*sorted(imports), "", *lines, ""])

@@ -1,90 +1,107 @@
 """Results as data frames. Every heading carries its level or its assumption."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from evalues_core.analysis import Analysis
-from evalues_core.figures import wording
 from evalues_core.figures.base import spread
-from evalues_core.figures.view import View, Viewport
-from evalues_core.inference import fdr
-from evalues_core.inference.comparison import Comparison
+from evalues_core.figures.display import Display
+from evalues_core.inference import claims, fdr
 from evalues_core.inference.methods import Method
+from evalues_core.support import progress
 from evalues_core.support.types import Scale
 
 _EVERY_ROW_UP_TO = 1_000_000
 _MAX_SIDE = 500
 
 
-def _median(comparison: Comparison) -> str:
-    runs = len(comparison.runs)
-    return f"; median of {runs} runs, no guarantee" if runs > 1 else ""
+def heading(display: Display, method: Method) -> str:
+    return display.analysis.guarantee(method) + display.role(method)
 
 
-def curves(comparison: Comparison, view: View) -> pd.DataFrame:
+def curves(display: Display) -> pd.DataFrame:
     """Every r or, beyond a million, each r at which a bound rises."""
-    size = comparison.hypotheses
-    if size <= _EVERY_ROW_UP_TO:
-        rows = np.arange(1, size + 1)
+    matrices, alpha = display.analysis.matrices, display.analysis.alpha
+    steps = {m: matrices.steps(m, alpha) for m in progress.each(display.methods)}
+    if matrices.hypotheses <= _EVERY_ROW_UP_TO:
+        rows = np.arange(1, matrices.hypotheses + 1)
     else:
-        rises = [comparison.steps(method, view.alpha) for method in view.chosen]
-        rows = np.unique(np.concatenate([[1, size], *rises]))
-    bounds = {
-        wording.guarantee(method, view.alpha) + _median(comparison): comparison.bounds(
-            method, view.alpha, rows
-        )
-        for method in view.chosen
-    }
+        rows = np.unique(np.concatenate([[1, matrices.hypotheses], *steps.values()]))
+    bounds = {heading(display, m): rises.searchsorted(rows, "right") for m, rises in steps.items()}
     return pd.DataFrame({"r": rows, **bounds})
 
 
-def window_side(comparison: Comparison, view: View) -> int:
+def window_side(display: Display) -> int:
     """The most rows, and columns, of a matrix window that are exported; more are sampled evenly."""
-    if not any(method.costly_cells for method in view.chosen):
+    if not any(method.costly_cells for method in display.methods):
         return _MAX_SIDE
-    affordable = math.isqrt(2_000_000_000 // (comparison.hypotheses * len(comparison.runs)))
+    matrices = display.analysis.matrices
+    affordable = math.isqrt(2_000_000_000 // (matrices.hypotheses * matrices.runs))
     return min(max(affordable, 10), _MAX_SIDE)
 
 
-def matrix_window(comparison: Comparison, view: View, window: Viewport) -> pd.DataFrame:
-    side = window_side(comparison, view)
+def visible_cells(display: Display) -> pd.DataFrame:
+    analysis, side, window = display.analysis, window_side(display), display.viewport()
     rows, columns = spread(window.rows, side), spread(window.columns, side)
     down, across = np.nonzero(columns < rows[:, None])
     frame = pd.DataFrame({"r": rows[down], "j": columns[across]})
-    for method in view.chosen:
-        heading = f"{method.label} {method.scale}-value, valid under {method.assumption}"
-        frame[heading + _median(comparison)] = comparison.cells(method, rows, columns)[down, across]
+    for method in progress.each(display.methods):
+        name = f"{method.label} {method.scale}-value, valid under {analysis.assumption(method)}"
+        name += display.role(method) + f"; {analysis.confidence}" * (analysis.matrices.runs > 1)
+        frame[name] = analysis.matrices.cells(method, rows, columns)[down, across]
     return frame
 
 
-def sets(bounds: pd.DataFrame, methods: Sequence[Method], alpha: float) -> pd.DataFrame:
-    """`Analysis.ranked_sets` with full headings and proportions."""
-    frame = bounds[["set", "size"]].copy()
-    for method in methods:
-        frame[wording.guarantee(method, alpha)] = bounds[method.name]
-    for method in methods:  # Rounded down, as lower bounds.
-        frame[f"{method.label}, proportion"] = (
-            10_000 * bounds[method.name] // bounds["size"] / 10_000
-        )
-    return frame
+def sets(ranked: pd.DataFrame, display: Display) -> pd.DataFrame:
+    """`Analysis.ranked` with full headings. Proportions are lower bounds, so they round down."""
+    names = {method.name: heading(display, method) for method in display.methods}
+    frame = ranked.assign(proportion=10_000 * ranked["bound"] // ranked["size"] / 10_000)
+    return frame.rename(
+        columns=names | {"bound": names[display.analysis.method.name]}
+    ).reset_index()
 
 
-def hypotheses(analysis: Analysis, view: View, top: int | None = None) -> pd.DataFrame:
-    """Strongest first, with family-wise adjusted values and false-discovery-rate decisions."""
-    evidence, results = analysis.evidence, analysis.results
+def _adjusted_heading(display: Display, method: Method) -> str:
+    return f"adjusted {method.scale}, {display.label(method)}"
+
+
+def adjusted(display: Display, top: int | None = None) -> pd.DataFrame:
+    """The hypotheses, strongest first, with their family-wise adjusted values."""
+    evidence = display.analysis.evidence
     positions = evidence.ranking().order[:top]
     scales: tuple[Scale, Scale] = ("p", "e")
     ranks = {scale: evidence.ranking(scale).ranks[positions] for scale in scales}
-    columns = {"ID": results.ids.iloc[positions].to_numpy()}
+    columns = {"ID": display.analysis.rows.ids.array.take(positions)}
     columns |= {scale: evidence.sorted(scale)[own] for scale, own in ranks.items()}
-    for method in view.chosen:
+    for method in progress.each(display.methods):
         own = ranks[method.scale]
-        adjusted = evidence.test(method.name).adjusted(top=int(own.max()) + 1)
-        columns[f"adjusted {method.scale}, {wording.short_label(method)}"] = adjusted[own]
-    for procedure in fdr.PROCEDURES:
-        heading = f"{procedure.name} rejects (FDR {100 * view.alpha:g}%, {procedure.assumption})"
-        columns[heading] = ranks[procedure.scale] < procedure.rejections(evidence, view.alpha)
+        values = evidence.test(method.name).adjusted(top=int(own.max()) + 1)
+        columns[_adjusted_heading(display, method)] = values[own]
     return pd.DataFrame(columns)
+
+
+def hypotheses(display: Display, top: int | None = None) -> pd.DataFrame:
+    """`adjusted`, with the decisions of false-discovery-rate procedures."""
+    frame, evidence, alpha = (
+        adjusted(display, top),
+        display.analysis.evidence,
+        display.analysis.alpha,
+    )
+    for procedure in fdr.PROCEDURES:
+        ranks = evidence.ranking(procedure.scale).ranks[evidence.ranking().order[:top]]
+        name = f"{procedure.name} rejects (FDR {100 * alpha:g}%, {procedure.assumption})"
+        frame[name] = ranks < procedure.rejections(evidence, alpha)
+    return frame
+
+
+def printed(frame: pd.DataFrame, display: Display) -> pd.DataFrame:
+    """`adjusted` with its numbers as text, none of them rounded across the level."""
+    scales: dict[str, Scale] = {"p": "p", "e": "e"}
+    scales |= {_adjusted_heading(display, method): method.scale for method in display.methods}
+    levels = [display.analysis.alpha]
+    texts = {
+        name: [claims.printed(value, scale, levels) for value in frame[name]]
+        for name, scale in scales.items()
+    }
+    return frame.assign(**texts)

@@ -3,16 +3,18 @@
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from evalues_core import __version__
-from evalues_core.figures import assets, base, tables, wording
+from evalues_core.figures import assets, base, tables
 from evalues_core.figures.curves import curves
+from evalues_core.figures.display import Display
 from evalues_core.figures.heatmaps import Detail, heatmaps
 from evalues_core.figures.hover import hover_cells
 from evalues_core.figures.panels import Panel, difference, method_panels
-from evalues_core.figures.view import View, Viewport
+from evalues_core.figures.view import Viewport
+from evalues_core.inference import claims
 from evalues_core.inference.methods.fisher import FISHER
 from evalues_core.inference.methods.mean import U1
-from evalues_core.report.subjects import Subject
+from evalues_core.report import code, sections
+from evalues_core.support.version import __version__
 
 _CORNERS = 90_000  # In all staircases together, which keeps the file under 8 MB.
 _TEMPLATES = Environment(loader=PackageLoader(__package__, "."), autoescape=True, trim_blocks=True)
@@ -20,67 +22,69 @@ _TEMPLATES = Environment(loader=PackageLoader(__package__, "."), autoescape=True
 _TEMPLATES.filters["figure"] = lambda spec: Markup(base.to_json(spec).replace("<", "\\u003c"))
 
 
-def _heatmaps(
-    subject: Subject, panels: list[Panel], window: Viewport, view: View, corners: int
-) -> base.Figure:
-    comparison = subject.comparison
-    detail = corners // sum(len(panel.layers) for panel in panels)
-    figure = heatmaps(
-        panels, comparison.hypotheses, window, view, detail=Detail(detail * 2 // 3, detail // 3)
-    )
-    return figure | {"cells": hover_cells(comparison, panels, window, view)}
+def _heatmaps(display: Display, panels: list[Panel], window: Viewport, corners: int) -> base.Figure:
+    each = corners // sum(len(panel.layers) + 1 for panel in panels)
+    detail = Detail(each * 2 // 3, each // 3)
+    figure = heatmaps(panels, display.analysis.hypotheses, window, display.view.row, detail=detail)
+    return figure | {"cells": hover_cells(display, panels, window)}
 
 
-def _methods_paragraph(subject: Subject, view: View) -> str:
-    described = "; ".join(
-        f"{method.label} ({method.description}), valid under {method.assumption}"
-        for method in view.chosen
-    )
+def _methods_paragraph(display: Display) -> str:
+    analysis, method = display.analysis, display.analysis.method
+    if analysis.matrices.runs > 1:
+        promise = f"The figures are at {analysis.confidence}: they illustrate the method."
+    elif analysis.results.voids(method):
+        promise = "The bounds therefore carry no guarantee."
+    else:
+        promise = (
+            f"The bounds hold with {analysis.confidence} for all sets of hypotheses "
+            "simultaneously, so sets may be selected after seeing the data."
+        )
     return (
-        f"We computed lower confidence bounds on the number of true discoveries among "
-        f"{subject.comparison.hypotheses:,} hypotheses by closed testing (Goeman and Solari 2011; "
-        f"Vovk and Wang, arXiv:1912.13292), with E-values Explorer {__version__}. {subject.origin} "
-        f"Intersection hypotheses were tested with {described}. For each method, the bounds hold "
-        f"with {wording.confidence(view.alpha)} for all sets of hypotheses simultaneously, so sets "
-        "may be selected after seeing the data."
+        f"We computed lower bounds on the number of true discoveries among "
+        f"{analysis.hypotheses:,} hypotheses by closed testing (Goeman and Solari 2011; "
+        f"Vovk and Wang, arXiv:1912.13292), with E-values Explorer {__version__}. "
+        f"{analysis.conversion()} Intersection hypotheses were tested with {method.label} "
+        f"({method.description}), valid under {analysis.assumption(method)}. "
+        + " ".join([promise, *analysis.results.warnings])
     )
 
 
-def render(subject: Subject, view: View) -> bytes:
-    comparison, methods = subject.comparison, view.chosen
-    window = comparison.window(view, methods)
-    guide = f"{wording.READING} Hover to read it, drag to zoom, double-click to zoom back."
-    matrices: list[object] = [
-        _heatmaps(subject, method_panels(comparison, view), window, view, _CORNERS),
-        f"{guide} {wording.INFORMAL if view.informal else ''}",
+def render(display: Display) -> bytes:
+    analysis, view, methods = display.analysis, display.view, display.methods
+    window, files = display.viewport(), analysis.files
+    contents = sections.of_table(display, files) if files else sections.Contents()
+    matrices: list[sections.Part] = [
+        _heatmaps(display, method_panels(display), window, _CORNERS),
+        display.how_to_read("Hover to read it, drag to zoom, double-click to zoom back."),
+        tables.row_table(display, methods, display.cell),
     ]
-    if view.row is not None and view.row <= comparison.hypotheses:
-        matrices.append(tables.row_table(comparison, methods, view, view.row))
     if view.difference is not None:
-        panel, sentence = difference(comparison, view.difference, view.alpha)
-        matrices += [sentence, _heatmaps(subject, [panel], window, view, _CORNERS // 10)]
-    tops = [
-        curves(comparison, methods, window, view),
-        tables.bounds_table(comparison, methods, window, view),
-    ]
+        panel, sentence = difference(analysis, view.difference)
+        matrices += [sentence, _heatmaps(display, [panel], window, _CORNERS // 10)]
+    tops = [curves(display, methods, window), tables.bounds_table(display, methods, window)]
     facts = [
-        *subject.facts,
-        ("Hypotheses, K", f"{comparison.hypotheses:,}"),
-        ("Level", f"α = {view.alpha:g} ({wording.confidence(view.alpha)})"),
-        *((method.label, f"{method.name}: valid under {method.assumption}") for method in methods),
+        *contents.facts,
+        ("Values", analysis.conversion(display.compared)),
+        ("Hypotheses, K", f"{analysis.hypotheses:,}"),
+        ("Level", f"α = {analysis.alpha:g} ({analysis.confidence})"),
+        *(
+            (m.label + display.role(m), f"{m.name}: valid under {analysis.assumption(m)}")
+            for m in methods
+        ),
         ("Version", f"E-values Explorer {__version__}"),
     ]
     page = _TEMPLATES.get_template("report.html").render(
-        title=view.title or subject.name,
+        title=view.title or analysis.results.name,
         notes=view.notes,
-        headline=wording.headline(comparison, view),
-        findings=subject.findings,
-        caution=wording.CAUTION,
-        sections=[("Discovery matrices", matrices), ("The top r", tops), *subject.sections],
+        headline=(analysis.finding(), analysis.terms(display.compared)),
+        findings=contents.findings,
+        caution=claims.CAUTION,
+        sections=[("Discovery matrices", matrices), ("The top r", tops), *contents.sections],
         facts=tables.table("", [], facts),
-        paragraph=_methods_paragraph(subject, view),
-        references=sorted({method.reference for method in (FISHER, U1, *methods)}),
-        code=subject.code,
+        paragraph=_methods_paragraph(display),
+        references=sorted({method.reference for method in (FISHER, U1, analysis.method)}),
+        code=code.reproducing(analysis, contents.sets),
         script=Markup(assets.script()),
         styles=Markup(assets.stylesheet()),
     )

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel
 
-from evalues_core.sharing.stored import check_version, restored
+from evalues_core.sharing.migrations import LINK_STEPS
+from evalues_core.sharing.stored import check_version, migrate, restored
 
-VERSION = 1
+VERSION = len(LINK_STEPS) + 1
 MAX_LENGTH = 8000  # Servers and proxies refuse longer addresses.
 _MAX_UNPACKED = 200_000
 
@@ -41,13 +42,13 @@ def decode(
     query: Mapping[str, str], page: str, models: Mapping[str, type[BaseModel]]
 ) -> dict[str, BaseModel]:
     """The settings in a link to `page`, checked against the same limits as its controls."""
-    version = query.get("v", "")
-    check_version(
-        int(version) if version.isdecimal() and len(version) < 9 else None, VERSION, "link"
-    )
+    text = query.get("v", "")
+    number = int(text) if text.isdecimal() and len(text) < 9 else None
+    version = check_version(number, LINK_STEPS, "link")
     content = _unpacked(query.get("s", ""))
     if not isinstance(content, dict) or content.get("page") != page:
         raise ValueError("This link is damaged: its settings belong to another page.")
+    migrate(content, version, LINK_STEPS, "link")
     settings = content.get("settings")
     if not isinstance(settings, dict) or settings.keys() != models.keys():
         raise ValueError("This link is damaged: it does not hold all of this page's settings.")

@@ -7,21 +7,27 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from evalues_core import __version__
-from evalues_core.analysis import DataFile, Recipe
+from evalues_core.analysis import Analysis, DataFile, Files, Recipe
+from evalues_core.analysis.files import EXAMPLE, SAVED_NAME
+from evalues_core.examples import EXAMPLES
 from evalues_core.figures.view import View
-from evalues_core.sharing.stored import check_version, restored
+from evalues_core.sharing.migrations import SAVED_STEPS, without_guesses
+from evalues_core.sharing.stored import check_version, migrate, restored
+from evalues_core.support import progress
 from evalues_core.support.settings import Settings
+from evalues_core.support.version import __version__
 from evalues_core.tables.source import MAX_UPLOAD
 
 SUFFIX = ".evalues"
-VERSION = 1
+VERSION = len(SAVED_STEPS) + 1
 _FORMAT = "evalues-explorer analysis"
 _MANIFEST = "analysis.json"
 _MAX_MANIFEST = 200 * 2**20
+_BLOCK = 2**22
 _WHAT = "saved analysis"
 
 
@@ -31,6 +37,25 @@ class Saved:
     recipe: Recipe
     view: View
     gmt: DataFile | None = None
+
+    @property
+    def files(self) -> Files:
+        return Files(self.file, self.gmt)
+
+    @staticmethod
+    def of(analysis: Analysis, view: View) -> "Saved":
+        if (files := analysis.files) is None:
+            raise ValueError("A simulation has no data to save. Its settings reproduce it.")
+        return Saved(files.table, analysis.settled, view, files.gmt)
+
+    @staticmethod
+    @cache
+    def example(name: str) -> "Saved":
+        if (example := EXAMPLES.get(name)) is None:
+            raise ValueError(f"There is no such example. Choose from {', '.join(EXAMPLES)}.")
+        file = DataFile(example.file_name, example.data(), EXAMPLE + name)
+        gmt = example.gmt and DataFile("example_sets.gmt", example.gmt(), EXAMPLE + name)
+        return Saved(file, Recipe(choices=example.choices, design=example.design), View(), gmt)
 
 
 class _Member(Settings):
@@ -68,13 +93,21 @@ def dump(saved: Saved) -> bytes:
         archive.writestr(_MANIFEST, manifest.model_dump_json(indent=1))
         for part, file in files.items():
             if file is not None:
-                archive.writestr(part, file.data)
+                _write(archive, part, memoryview(file.data))
     return buffer.getvalue()
+
+
+def _write(archive: zipfile.ZipFile, part: str, data: memoryview) -> None:
+    if len(data) > MAX_UPLOAD:
+        raise ValueError(f"A {_WHAT} holds files of up to 500 MB. Compress the table with gzip.")
+    with archive.open(part, "w") as member:
+        for start in progress.each(range(0, len(data), _BLOCK)):
+            member.write(data[start : start + _BLOCK])
 
 
 def is_saved(file: DataFile) -> bool:
     """By its name, or by the first entry of the ZIP if it has been renamed."""
-    return file.name.lower().endswith(SUFFIX) or file.data.startswith(_MANIFEST.encode(), 30)
+    return file.name.lower().endswith(SUFFIX) or file.head(64).startswith(_MANIFEST.encode(), 30)
 
 
 @contextmanager
@@ -106,14 +139,14 @@ def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
         return member.read(entry.file_size + 1)
 
 
-def _file(archive: zipfile.ZipFile, part: str, member: _Member) -> DataFile:
-    file = DataFile(member.name, _read(archive, part, MAX_UPLOAD))
+def _file(archive: zipfile.ZipFile, part: str, member: _Member, name: str) -> DataFile:
+    file = DataFile(member.name, _read(archive, part, MAX_UPLOAD), name)
     if file.digest != member.sha256:
         raise ValueError(f"This {_WHAT} is damaged: its “{part}” was changed after it was saved.")
     return file
 
 
-def load(source: bytes | str | Path) -> Saved:
+def load(source: bytes | str | Path, name: str = SAVED_NAME) -> Saved:
     """Open a saved analysis, or raise a ValueError that says what is wrong with it."""
     data = source if isinstance(source, bytes) else Path(source).read_bytes()
     with _damage_explained():
@@ -123,7 +156,11 @@ def load(source: bytes | str | Path) -> Saved:
         stored = json.loads(text)
     if not isinstance(stored, dict) or stored.get("format") != _FORMAT:
         raise ValueError(f"This is not a {_WHAT}: another program wrote it.")
-    check_version(stored.get("version"), VERSION, _WHAT)
+    version = check_version(stored.get("version"), SAVED_STEPS, _WHAT)
+    migrate(stored, version, SAVED_STEPS, _WHAT)
     manifest = restored(_Manifest, stored, _WHAT)
-    gmt = _file(archive, "gene_sets", manifest.gene_sets) if manifest.gene_sets else None
-    return Saved(_file(archive, "data", manifest.data), manifest.recipe, manifest.view, gmt)
+    file, recipe = _file(archive, "data", manifest.data, name), manifest.recipe
+    gmt = _file(archive, "gene_sets", manifest.gene_sets, name) if manifest.gene_sets else None
+    if version == 1 and not recipe.is_raw:
+        recipe = without_guesses(file, recipe)
+    return Saved(file, recipe, manifest.view, gmt)

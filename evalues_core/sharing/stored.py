@@ -1,15 +1,18 @@
 """What the stored formats share: a version, and settings that are spelled out in full."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from evalues_core.sharing.migrations import Step
 from evalues_core.support.settings import explain
 
 M = TypeVar("M", bound=BaseModel)
 
 
-def check_version(found: object, current: int, what: str) -> None:
+def check_version(found: object, steps: Sequence[Step], what: str) -> int:
+    current = len(steps) + 1
     if type(found) is not int or found < 1:
         raise ValueError(f"This {what} is damaged: its version is missing or is not a number.")
     if found > current:
@@ -17,6 +20,16 @@ def check_version(found: object, current: int, what: str) -> None:
             f"This {what} has format version {found}, and this release reads up to {current}. "
             "Upgrade E-values Explorer to open it."
         )
+    return found
+
+
+def migrate(content: dict[str, Any], version: int, steps: Sequence[Step], what: str) -> None:
+    """Bring content up to the present version, in place."""
+    try:
+        for step in steps[version - 1 :]:
+            step(content)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise ValueError(f"This {what} is damaged: a setting is missing or unusable.") from error
 
 
 def _left_out(stored: Any, full: Any) -> str | None:

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
@@ -9,8 +10,11 @@ from pydantic import Field, model_validator
 from scipy import special
 
 from evalues_core.inference.calibration import likelihood_ratio
-from evalues_core.inference.comparison import Comparison
 from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.hypotheses import Hypotheses
+from evalues_core.inference.methods import Method
+from evalues_core.inference.methods.base import INDEPENDENCE
+from evalues_core.simulation.runs import MedianOfRuns
 from evalues_core.support.settings import Settings
 from evalues_core.support.types import Floats
 
@@ -87,14 +91,39 @@ class Simulation(Settings):
         common = _normals(-(-self.size // block), seed)
         return math.sqrt(1 - rho) * z, math.sqrt(rho) * np.repeat(common, block)[: self.size]
 
-    def evidence(self, run: int = 0) -> Evidence:
-        """Likelihood-ratio e-values, and one-sided p-values in the same direction."""
+    def _values(self, run: int) -> tuple[Floats, Floats]:
+        """One-sided p-values, and likelihood-ratio e-values in the same direction."""
         x, delta = self.observations(run), self.assumed_mean
-        return Evidence(p=special.ndtr(-x if delta > 0 else x), e=likelihood_ratio(x, delta))
+        return special.ndtr(-x if delta > 0 else x), likelihood_ratio(x, delta)
 
-    def comparison(self) -> Comparison:
-        runs = [self.evidence(run) for run in range(self.runs)]
-        return Comparison(runs, false_nulls=self.false_nulls)
+    def evidence(self, run: int = 0) -> Evidence:
+        p, e = self._values(run)
+        return Evidence(p=p, e=e)
+
+    def hypotheses(self) -> "SimulatedHypotheses":
+        p, e = self._values(0)
+        return SimulatedHypotheses(
+            name="A simulation",
+            scale="p",
+            values=p,
+            other=e,
+            hypotheses=self.size,
+            conversion=self.describe(),
+            simulation=self,
+        )
+
+    def comparison(self) -> MedianOfRuns:
+        """Every method's matrix, as the median over the runs."""
+        return self.hypotheses().matrices()
+
+    def allows(self, method: Method) -> bool:
+        """Whether the observations depend on each other only as the method assumes."""
+        block = self.block if self.dependence == "block" else self.size
+        if method.any_dependence or not self.correlation or min(block, self.size) == 1:
+            return True
+        last_is_alone = (self.size - 1) % block == 0
+        # One-sided tests of normals with no negative correlation are positively dependent (PRDS).
+        return method.assumption != INDEPENDENCE and (last_is_alone or not self.flip_last)
 
     def describe(self) -> str:
         """The settings as a sentence."""
@@ -110,3 +139,17 @@ class Simulation(Settings):
             f"from N(0, 1); {dependence if self.correlation else 'all are independent'}. "
             f"The e-values assume a mean of {assumed}. Seed {self.seed}."
         )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SimulatedHypotheses(Hypotheses):
+    """The values are those of the first run."""
+
+    simulation: Simulation
+
+    def matrices(self, calibrator: str = "gaussian") -> MedianOfRuns:
+        later = map(self.simulation.evidence, range(1, self.simulation.runs))
+        return MedianOfRuns([self.evidence(calibrator), *later], self.simulation.false_nulls)
+
+    def voids(self, method: Method) -> bool:
+        return not self.simulation.allows(method)

@@ -6,9 +6,8 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from evalues_core.figures.view import Level, Methods, View
-from evalues_core.inference.methods import Method
-from evalues_core.inference.methods.base import INDEPENDENCE
+from evalues_core.inference.fields import Methods, safest_first
+from evalues_core.inference.methods import TALK, Method
 from evalues_core.simulation.model import MAX_CORRELATION, MAX_MEAN, Simulation
 from evalues_core.support.settings import Settings
 from evalues_core.support.types import Ints, Scale
@@ -89,8 +88,8 @@ class Study(Settings):
     MAX_RUNS: ClassVar[int] = 1_000_000
 
     simulation: Simulation = Simulation()
-    methods: Methods = View().methods
-    alpha: Level = 0.05
+    methods: Methods = Field(default=TALK, min_length=1)
+    alpha: float = Field(default=0.05, ge=1e-6, le=0.4)
     repeats: int = Field(default=1000, ge=1)
     given: Scale | None = None  # Only this kind is drawn, and converted as a user's table is.
     sweep: Sweep | None = None
@@ -121,7 +120,7 @@ class Study(Settings):
 
     @property
     def chosen(self) -> list[Method]:
-        return View(methods=self.methods).chosen
+        return safest_first(self.methods)
 
     def describe(self) -> str:
         """The simulation as a sentence."""
@@ -150,17 +149,3 @@ class LabStudy(Study):
                 f"{self.MAX_DRAWS:,}: lower the repeats first, or use “evalues study”"
             )
         return self
-
-
-def allows_positive(method: Method) -> bool:
-    return method.assumption != INDEPENDENCE
-
-
-def assumption_holds(method: Method, simulation: Simulation) -> bool:
-    """Whether the observations depend on each other only as the method allows."""
-    block = simulation.block if simulation.dependence == "block" else simulation.size
-    if method.any_dependence or not simulation.correlation or min(block, simulation.size) == 1:
-        return True
-    last_is_alone = (simulation.size - 1) % block == 0
-    # One-sided tests of normals with no negative correlation are positively dependent (PRDS).
-    return allows_positive(method) and (last_is_alone or not simulation.flip_last)

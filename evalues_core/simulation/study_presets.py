@@ -1,10 +1,12 @@
 """Ready-made studies, for the lab, the command line and the guide."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from evalues_core.inference.methods import METHODS, TALK
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study import Pathway, Study, Sweep
+from evalues_core.simulation.study_results import StudyResults, run_study
 from evalues_core.support.types import Scale
 
 
@@ -80,3 +82,9 @@ STUDIES = {
     for given in ("p", "e")
     for shape, simulation in SHAPES.items()
 }
+
+
+@cache
+def contest(shape: str, scale: Scale) -> StudyResults:
+    """The study behind the guide's advice, on independent tests, where every method is valid."""
+    return run_study(STUDIES[guide_preset(shape, scale)].study.changed(sweep=None))

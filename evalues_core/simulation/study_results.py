@@ -11,7 +11,7 @@ from scipy import special
 
 from evalues_core.inference.methods import Method
 from evalues_core.simulation.model import Simulation
-from evalues_core.simulation.study import SHORT_LIST, Study, assumption_holds
+from evalues_core.simulation.study import SHORT_LIST, Study
 from evalues_core.simulation.study_runs import Records, batches
 from evalues_core.support.types import Floats
 
@@ -73,7 +73,7 @@ class Outcome:
 
     @property
     def holds(self) -> bool:
-        return assumption_holds(self.method, self.simulation)
+        return self.simulation.allows(self.method)
 
     @property
     def coverage(self) -> Estimate:

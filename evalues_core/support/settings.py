@@ -1,5 +1,7 @@
 """The base of everything that is stored in links and files."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -23,3 +25,12 @@ def explain(error: Exception) -> str:
     place = ".".join(str(part) for part in first["loc"])[:80]
     reason = first["msg"].removeprefix("Value error, ").rstrip(".")
     return f"{place}: {reason}." if place else f"{reason[0].upper()}{reason[1:]}."
+
+
+@contextmanager
+def plainly() -> Iterator[None]:
+    """Invalid settings raise a ValueError with one plain message."""
+    try:
+        yield
+    except ValidationError as error:
+        raise ValueError(explain(error)) from None

@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from evalues_core.tables.kinds import KINDS, Kind
     from evalues_core.tables.matching import Matches, match_ids, match_sets, parse_ids
     from evalues_core.tables.reading import read_table
+    from evalues_core.tables.source import MAX_UPLOAD
     from evalues_core.tables.table import Table
 
 __all__ = [
     "KINDS",
+    "MAX_UPLOAD",
     "Choices",
     "Kind",
     "Matches",
@@ -44,5 +46,6 @@ __getattr__ = lazy.exports(
         "reading": "read_table",
         "hypotheses": "TableHypotheses",
         "table": "Table",
+        "source": "MAX_UPLOAD",
     },
 )

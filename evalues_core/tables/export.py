@@ -1,10 +1,17 @@
 """Tables for download, safe to open in a spreadsheet."""
 
-import csv
+import codecs
+import io
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+from evalues_core.support import progress
+
+_FORMULA = r"^([\s\pZ]*[=+\-@＝＋－＠]|[\t\r\n])"
+_BLOCK = 50_000
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
@@ -13,19 +20,16 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     Text that a spreadsheet would run as a formula gets a leading apostrophe. All text is quoted,
     so that a semicolon or a tab in it cannot start a new cell. Numbers keep every digit.
     """
-    safe = frame.copy(deep=False)
-    for i, dtype in enumerate(frame.dtypes):
-        if dtype.kind not in "biuf":
-            safe.isetitem(i, frame.iloc[:, i].astype(object).map(_inert))
-    header = [_inert(str(name)) for name in frame.columns]
-    text = safe.to_csv(
-        index=False, header=header, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
-    )
-    return text.encode("utf-8-sig")
+    header = _inert(pd.Series(frame.columns)).to_pylist()
+    buffer = io.BytesIO()
+    buffer.write(codecs.BOM_UTF8)
+    for start in progress.each(range(0, max(len(frame), 1), _BLOCK)):
+        part = frame.iloc[start : start + _BLOCK]
+        columns = [pa.array(c) if c.dtype.kind in "biuf" else _inert(c) for _, c in part.items()]
+        options = csv.WriteOptions(include_header=start == 0)
+        csv.write_csv(pa.Table.from_arrays(columns, header), buffer, options)
+    return buffer.getvalue()
 
 
-def _inert(cell: object) -> object:
-    risky = isinstance(cell, str) and (
-        cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r", "\n"))
-    )
-    return f"'{cell}" if risky else cell
+def _inert(column: pd.Series) -> pa.Array:
+    return pc.replace_substring_regex(pa.array(column.astype("str")), _FORMULA, r"'\1")

@@ -1,14 +1,14 @@
 """Finding lists of IDs among a table's hypotheses."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from evalues_core.support.phrases import quoted
+from evalues_core.support.phrases import listed, quoted
 from evalues_core.support.types import Ints
 from evalues_core.tables.hypotheses import TableHypotheses
 
@@ -25,6 +25,16 @@ class Matches:
     wanted: int
     better_column: str | None
     advice: str | None
+    unmeasured: dict[str, int]  # How many of each list's IDs were not found.
+
+    @property
+    def summary(self) -> str:
+        if self.advice or not self.unmatched:
+            return self.advice or f"All {self.wanted:,} IDs were found."
+        return (
+            f"The table has no value for {len(self.unmatched):,} of the {self.wanted:,} IDs, "
+            f"which are left out: {listed(self.unmatched, 5)}."
+        )
 
 
 def parse_ids(text: str) -> list[str]:
@@ -47,18 +57,22 @@ def match_sets(results: TableHypotheses, sets: Mapping[str, Sequence[str]]) -> M
     """Match IDs exactly, letter case included. A repeated ID brings all its rows."""
     wanted = list(dict.fromkeys(chain.from_iterable(sets.values())))
     rows = _rows_by_id(results.ids, wanted)
-    positions = {name: _positions(rows, ids) for name, ids in sets.items()}
+    positions, unmeasured = {}, {}
+    for name, ids in sets.items():
+        found = list(filter(None, map(rows.get, distinct := set(ids))))
+        positions[name] = np.sort(np.fromiter(chain.from_iterable(found), dtype=np.int64))
+        unmeasured[name] = len(distinct) - len(found)
     unmatched = [name for name in wanted if name not in rows]
     better = advice = None
     if 2 * len(rows) < len(wanted):
-        better, found = _best_column(results, wanted, len(rows))
+        better, count = _best_column(results, wanted, len(rows))
         where = quoted(results.id_column or "the row numbers")
         advice = f"Only {len(rows):,} of the {len(wanted):,} IDs match {where}. " + (
-            f"Column {quoted(better)} matches {found:,}: choose it as the ID column."
+            f"Column {quoted(better)} matches {count:,}: choose it as the ID column."
             if better
             else "Check the kind of ID, the species and the letter case."
         )
-    return Matches(positions, unmatched, len(wanted), better, advice)
+    return Matches(positions, unmatched, len(wanted), better, advice, unmeasured)
 
 
 def _rows_by_id(ids: pd.Series, wanted: list[str]) -> dict[str, list[int]]:
@@ -67,11 +81,6 @@ def _rows_by_id(ids: pd.Series, wanted: list[str]) -> dict[str, list[int]]:
     for position, name in zip(found.index.tolist(), found.tolist(), strict=True):
         rows.setdefault(name, []).append(position)
     return rows
-
-
-def _positions(rows: dict[str, list[int]], ids: Iterable[str]) -> Ints:
-    found = chain.from_iterable(filter(None, map(rows.get, set(ids))))
-    return np.sort(np.fromiter(found, dtype=np.int64))
 
 
 def _best_column(results: TableHypotheses, wanted: list[str], found: int) -> tuple[str | None, int]:

@@ -3,9 +3,9 @@
 import streamlit as st
 from pydantic import Field
 
-from evalues_core.figures import wording
 from evalues_core.figures.colours import JEFFREYS
 from evalues_core.figures.lessons.bands import confidence_regions
+from evalues_core.inference import claims
 from evalues_core.support.settings import Settings
 from evalues_core.teaching.normal import DELTA, half_width, miss_chance
 from evalues_core.teaching.numbers import percent, short
@@ -46,7 +46,7 @@ def show() -> None:
             for level in JEFFREYS.levels[1:]
         )
         text.finding(
-            f"With {wording.confidence(alpha)}, the mean is {short(x)} ± {by_p:.2f} by the basic "
+            f"With {claims.confidence(alpha)}, the mean is {short(x)} ± {by_p:.2f} by the basic "
             f"or p version, and {short(x)} ± {by_e:.2f} by the e version.",
             f"x comes from N(μ, 1), and the e-value bets on a mean {DELTA:g} away on either side. "
             f"Its colours change at {ladder}.",

@@ -3,6 +3,7 @@
 import streamlit as st
 from pydantic import Field
 
+from evalues_core.analysis import Analysis, Recipe
 from evalues_core.figures.lessons.calibrators import shares
 from evalues_core.figures.lessons.matrix import large_matrix
 from evalues_core.figures.panels import difference
@@ -43,14 +44,15 @@ def show() -> None:
         "Hommel pays from one block at a time, grid-harmonic from the whole staircase.",
     )
     alpha, zoom = STORE.value.alpha, STORE.value.zoom
-    toy = remember("lesson-toy", TOY, TOY.comparison)
-    panel, cells = difference(toy, NAMES, alpha)
+    toy = remember("lesson-toy", TOY, lambda: Analysis(TOY.hypotheses(), Recipe()))
+    toy = toy.having(recipe=Recipe(alpha=alpha))
+    panel, cells = difference(toy, NAMES)
     with picture:
         window = (zoom and zoom.within(TOY.size)) or CORNER
         chart(large_matrix(panel, TOY.size, window), "cells-gained", _zoom)
         frame.level_slider(STORE)
     with result:
-        old, new = (toy.total(get_method(name), alpha) for name in NAMES)
+        old, new = (toy.count(method=get_method(name)) for name in NAMES)
         text.finding(
             f"Of {TOY.size} simulated results, Hommel certifies {old} and grid-harmonic {new}.",
             cells,

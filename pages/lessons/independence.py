@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from evalues_core.figures import wording
 from evalues_core.figures.lessons.bars import gain_and_cost
+from evalues_core.inference import claims
 from evalues_core.support import progress
 from evalues_core.support.settings import Settings
 from evalues_core.teaching.dependence import ALPHA, RUNS, TOY, Dependence, Record, records
@@ -60,7 +60,7 @@ def show() -> None:
             f"On average U₂ certifies {bound['u2']} to U₁’s {bound['u1']}, and Simes "
             f"{bound['simes']} to Hommel’s {bound['hommel']}. {_verdict(found)}",
             f"{RUNS:,} runs with {TOY.signals} signals among {TOY.size}, at "
-            f"{wording.confidence(ALPHA)}. Grey lines show simulation error. U₂ and Fisher need "
+            f"{claims.confidence(ALPHA)}. Grey lines show simulation error. U₂ and Fisher need "
             f"independence; Simes needs {found['simes'].method.assumption}. In “Bursts” each null "
             "is still N(0, 1), but their extreme values come together.",
         )

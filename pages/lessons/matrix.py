@@ -2,20 +2,22 @@
 
 from typing import Self
 
+import numpy as np
 import streamlit as st
 from pydantic import Field, model_validator
 
-from evalues_core.figures import wording
-from evalues_core.figures.colours import JEFFREYS
+from evalues_core.analysis import Analysis, Recipe
+from evalues_core.figures.colours import JEFFREYS, stated
+from evalues_core.figures.display import Display
 from evalues_core.figures.lessons.matrix import numbered_matrix
 from evalues_core.figures.tables import table
 from evalues_core.figures.view import View
-from evalues_core.inference.comparison import Comparison
-from evalues_core.inference.evidence import Evidence
+from evalues_core.inference import claims
+from evalues_core.inference.hypotheses import Hypotheses
 from evalues_core.inference.methods import get_method
 from evalues_core.support.settings import Settings
 from evalues_core.teaching.merging import TypedValue, least_favourable, mean_written_out
-from evalues_core.teaching.numbers import short, stated
+from evalues_core.teaching.numbers import short
 from pages.lessons import frame
 from ui import text
 from ui.chart import Event, chart
@@ -72,17 +74,18 @@ def show() -> None:
         "true if not. Click a cell: it rates the claim “more than j are true”.",
     )
     e, r, j = STORE.value.e, STORE.value.row, STORE.value.column
-    evidence = Evidence(e=e)
+    typed = Hypotheses(name="", scale="e", values=np.array(e), hypotheses=SIZE, conversion="")
+    analysis = Analysis(typed, Recipe(method=METHOD.name, alpha=ALPHA))
     with picture:
-        view = View(methods=(METHOD.name,), row=r, column=j)
-        chart(numbered_matrix(Comparison([evidence]), view), "small-matrix", _select)
+        view = View(methods=(), row=r, column=j)
+        chart(numbered_matrix(Display(analysis, view)), "small-matrix", _select)
         frame.e_value_boxes(STORE)
     with result:
         _explain(e, r, j)
-        bound = int(evidence.test(METHOD.name).curve(ALPHA)[r - 1])
+        bound = int(analysis.evidence.test(METHOD.name).curve(ALPHA)[r - 1])
         frame.try_this(
-            f"How many of the top {r} are true, with {wording.confidence(ALPHA)}?",
+            f"How many of the top {r} are true, with {claims.confidence(ALPHA)}?",
             f"Count the cells in row {r} that reach {short(1 / ALPHA)}: red or darker. "
-            f"{wording.claim(bound, f'the top {r}')} ({wording.guarantee(METHOD, ALPHA)}). "
+            f"{claims.claim(bound, f'the top {r}')} ({claims.guarantee(METHOD, ALPHA)}). "
             "All rows hold at once, so you may choose r after looking.",
         )

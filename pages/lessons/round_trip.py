@@ -1,11 +1,10 @@
 """Lesson 3: calibrators, Markov's inequality, and what a round trip loses."""
 
-from typing import Literal
-
 import streamlit as st
 from pydantic import Field
 
 from evalues_core.figures.lessons.calibrators import there_and_back
+from evalues_core.inference.fields import CalibratorName
 from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support.settings import Settings
 from evalues_core.teaching.numbers import short
@@ -20,7 +19,7 @@ P_VALUES = [float(f"{digit}e{power}") for power in range(-5, 0) for digit in (1,
 
 class Controls(Settings):
     p: float = Field(default=0.001, ge=P_VALUES[0], le=P_VALUES[-1])
-    calibrator: Literal["gaussian", "power", "integrated"] = "power"
+    calibrator: CalibratorName = "power"
 
 
 STORE = Stored("round-trip", Controls())

@@ -3,11 +3,11 @@
 import streamlit as st
 from pydantic import Field
 
-from evalues_core.figures.colours import FISHER, JEFFREYS
+from evalues_core.figures.colours import FISHER, JEFFREYS, stated
 from evalues_core.figures.lessons.bands import HIGH, LOW, two_scales
 from evalues_core.support.settings import Settings
 from evalues_core.teaching.normal import DELTA, cutoff, evidence
-from evalues_core.teaching.numbers import percent, short, stated
+from evalues_core.teaching.numbers import percent, short
 from pages.lessons import frame
 from ui import text
 from ui.chart import Event, chart

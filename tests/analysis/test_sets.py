@@ -1,14 +1,17 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from evalues_core import closed_test
 from evalues_core.analysis import Analysis, DataFile, Recipe
-from evalues_core.analysis.rules import Listed, Outline
+from evalues_core.analysis.rules import Listed, Outline, Top
 from evalues_core.analysis.volcano import volcano
 from evalues_core.examples import EXAMPLES
 from evalues_core.figures.base import to_json
 from evalues_core.figures.data import set_bars, volcano_plot
+from evalues_core.figures.display import Display
 from evalues_core.figures.view import View
+from evalues_core.inference.hypotheses import Hypotheses
 from tests.samples import HOSTILE, RECIPE, analysed, csv, genes
 
 TABLE, (_, ANALYSIS) = genes(), analysed()
@@ -37,7 +40,7 @@ def test_sets_line_up_when_rows_are_missing():
 
 
 def test_a_lasso_selects_by_its_shape():
-    x, y = TABLE.log2FoldChange, ANALYSIS.volcano("log2FoldChange").y
+    x, y = TABLE.log2FoldChange, ANALYSIS.points("log2FoldChange").y
     triangle = Outline(effect="log2FoldChange", x=(0, 2, 2), y=(0, 0, 5))
     assert triangle.positions(ANALYSIS).tolist() == np.flatnonzero((x < 2) & (y < 2.5 * x)).tolist()
 
@@ -57,11 +60,12 @@ def test_the_volcano_caps_zero_and_stays_small_at_a_million_points():
 
 def test_groups_are_ranked_by_the_headline_bound():
     assert ANALYSIS.likely_grouping() == HOSTILE[0]
-    bounds = ANALYSIS.ranked_sets(ANALYSIS.groups(HOSTILE[0]), View())
-    assert bounds["grid-harmonic"].is_monotonic_decreasing
-    for name, bound in zip(bounds["set"], bounds["u2"], strict=True):
+    display = Display(ANALYSIS, View())
+    bounds = ANALYSIS.ranked(ANALYSIS.groups(HOSTILE[0]), display.compared)
+    assert bounds["bound"].is_monotonic_decreasing
+    for name, bound in bounds["u2"].items():
         assert bound == closed_test(p=TABLE.pvalue, method="u2").bound(TABLE[HOSTILE[0]] == name)
-    assert "<b>" not in to_json(set_bars(bounds, View().chosen, 0.05))
+    assert "<b>" not in to_json(set_bars(bounds, display))
 
 
 @pytest.mark.parametrize(
@@ -79,6 +83,27 @@ def test_raw_samples_give_each_method_its_own_kind_of_value():
         example.read(), Recipe(design=example.design.model_copy(update={"relabellings": 2000}))
     )
     frame = analysis.results.table.frame
-    assert analysis.comparison.headline(View()).name == "u1"
+    assert analysis.method.name == "u1"
     assert analysis.evidence.test("u1").bound() == closed_test(e=frame.e).bound() > 0
     assert analysis.evidence.test("simes").bound() == closed_test(p=frame.p, method="simes").bound()
+
+
+@pytest.mark.parametrize("name", ["simes", "grid-harmonic", "fisher", "u2"])
+def test_the_top_r_is_one_set_even_where_p_and_e_rank_differently(name):
+    random = np.random.default_rng(3)
+    z = random.standard_normal(40) + 3.5 * (np.arange(40) < 20)
+    p, e = stats.norm.sf(z), np.exp(3 * (z + random.standard_normal(40)) - 9)
+    given = Hypotheses(name="", scale="e", values=e, other=p, hypotheses=40, conversion="")
+    analysis = Analysis(given, Recipe(method=name))
+    method, rows, test = analysis.method, np.arange(1, 41), analysis.evidence.test(name)
+    expected = [test.bound(np.argsort(-e)[:r]) for r in rows]
+    cells = analysis.matrices.cells(method, rows, rows - 1)
+    assert (cells <= 0.05 if method.scale == "p" else cells >= 20).sum(1).tolist() == expected
+    assert analysis.matrices.bounds(method, 0.05, rows).tolist() == expected
+    assert [analysis.count(Top(size=r)) for r in rows] == expected
+    assert (expected == test.curve().tolist()) == (method.scale == "e")
+
+
+def test_no_two_sets_share_a_name():
+    sets = [{"name": "hits", "rule": {"kind": "top", "size": size}} for size in (5, 6, 7)]
+    assert [kept.name for kept in Recipe(sets=sets).sets] == ["hits", "hits (2)", "hits (3)"]

@@ -117,12 +117,13 @@ def drag(page, *points):
     page.mouse.up()
 
 
-def enter(page, label, value):
+def enter(page, label, value, *, settled=True):
     """Type into a number or text box."""
     box = page.get_by_label(label, exact=True).and_(page.locator("input")).last
     box.fill(str(value))
     box.press("Enter")
-    settle(page)
+    if settled:
+        settle(page)
 
 
 def choose(page, label, option):

@@ -40,10 +40,13 @@ def test_it_opens_on_five_heatmaps_within_the_first_screen(visit):
 
 def test_hover_click_and_zoom(visit):
     page = visit()
-    page.mouse.move(*point(page, 39, 50, panel=2))
+    page.mouse.move(*point(page, 33, 50, panel=2))
     expect(tip(page)).to_have_text(
-        "Among the top 50, at least 40 are true discoveries: strong evidence (e = 11.2)"
+        "Among the top 50, the claim “at least 34 are true discoveries” is not established: strong "
+        "evidence (e = 19.96). U₁, 95% confidence, valid under any dependence, for comparison."
     )
+    page.mouse.move(*point(page, 32, 50, panel=2))
+    expect(tip(page)).to_contain_text("Among the top 50, at least 33 are true discoveries: strong")
     page.mouse.move(*point(page, 60, 90))
     expect(tip(page)).to_contain_text("“at least 61 are true discoveries” is not established")
     page.mouse.move(*point(page, 30, 50, panel=1))
@@ -52,7 +55,7 @@ def test_hover_click_and_zoom(visit):
     value = Simulation().evidence().test("grid-harmonic").matrix([50], [30])[0, 0]
     expect(tip(page)).to_contain_text(f"significant (p = {value:.3g})")
     row = page.get_by_role("table", name="Among the top 50")
-    assert row.locator("td:nth-child(3)").all_inner_texts() == ["30", "37", "33", "46", "45"]
+    assert row.locator("td:nth-child(3)").all_inner_texts() == ["37", "30", "33", "46", "45"]
 
     drag(page, point(page, 30, 40), point(page, 50, 60))
     settle(page)
@@ -78,7 +81,7 @@ def test_the_talks_pictures_and_the_switches(visit):
     page = visit()
     press(page, "Hommel vs grid-harmonic")
     assert set(ranges(page)) == {"x-0.5,119.5", "y120.5,0.5"}
-    expect(page.get_by_text("carries no guarantee")).to_be_visible()
+    expect(page.get_by_text("median of 10 runs, no guarantee").first).to_be_visible()
     press(page, "Simes")
     expect(page.get_by_text("This dependence voids the guarantee of Simes.")).to_be_visible()
     press(page, "Simes vs U₂")
@@ -101,7 +104,7 @@ def test_a_million_hypotheses_fill_in_and_a_refused_change_keeps_the_settings(vi
     enter(page, "Signals", 100_000)
     expect(chart(page)).not_to_contain_text("computing")
     bound = Simulation(size=1_000_000, signals=100_000).evidence().test().bound()
-    expect(page.get_by_role("row", name="Grid-harmonic")).to_contain_text(f"{bound:,}")
+    expect(page.get_by_role("row", name="Grid-harmonic any")).to_contain_text(f"{bound:,}")
     press(page, "More of the simulation")
     enter(page, "Median over this many runs", 10)
     expect(page.get_by_role("alert")).to_contain_text("over the limit")
@@ -136,5 +139,5 @@ def test_a_held_key_loses_no_step_and_the_picture_follows(visit):
     settle(page)
     bound = Simulation(mean=-5).evidence().test().bound()
     expect(finding(page)).to_contain_text(f"At least {bound} of")
-    yellow = chart(page).evaluate("host => host.firstChild.data[4].x")
+    yellow = chart(page).evaluate("host => host.firstChild.data[5].x")
     assert max(yellow) == bound - 0.5

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from evalues_core.sharing import link
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study import Pathway, Study, Sweep
+from evalues_core.simulation.study_presets import STUDIES
 from evalues_core.simulation.study_results import run_study
 from tests.browser.harness import chart, choose, enter, settle
 
@@ -108,3 +109,25 @@ def test_the_guide_starts_safe_and_asks_the_goal_only_when_it_matters(visit):
         expect(advice).to_contain_text(f"Use {method},")
         settle(page)
     expect(chart(page, "winners-many-weak")).to_contain_text("★")
+
+
+def test_changing_the_preset_during_a_run_loses_and_adds_nothing(visit):
+    page = visit(address(repeats=10))
+    for title in ("Every method", "BH, then a subset"):
+        page.get_by_text(title, exact=True).click()
+        page.wait_for_timeout(700)
+    enter(page, "Repeats", 50_000, settled=False)
+    expect(page.get_by_text("of 50,000 runs")).to_be_visible()
+    press(page, "Stop")
+    expect(page.get_by_role("button", name="Continue")).to_be_visible()
+    settle(page)
+    expect(page.locator('[data-name="swept-bounds"]')).to_have_count(0)
+    with page.expect_download() as settings:
+        press(page, "Settings (JSON)")
+    study = Study.model_validate_json(settings.value.path().read_text())
+    assert study == STUDIES["bh-subset"].study.changed(repeats=runs_done(page))
+    press(page, "Continue")
+    page.get_by_text("The toy", exact=True).click()
+    expect(page.locator(".ev-finding")).to_contain_text("In 1,000 runs, no method fell")
+    settle(page)
+    expect(page.get_by_text("a pathway of")).to_have_count(0)

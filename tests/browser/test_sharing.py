@@ -74,7 +74,7 @@ def test_save_and_reopen_and_the_report_offline(visit, browser, tmp_path):
     settle(page)
     archive = download(page, "Save the analysis")
     assert download(page, "Curves as CSV").count(b"\n") == 401
-    assert b'"r","j","Hommel p-value' in download(page, "Visible cells as CSV")
+    assert b'"r","j","Grid-harmonic p-value' in download(page, "Visible cells as CSV")
 
     other = visit("/samples")
     upload(other, "analysis.evalues", archive)
@@ -110,7 +110,7 @@ def test_two_visitors_never_see_each_others_data(visit):
     go(first, "Sets")
     first.get_by_label("Name for this set").fill("confidential")
     press(first, "Keep this set")
-    expect(second.get_by_text("Your table")).to_have_count(0)
+    expect(second.get_by_text("genes.csv")).to_have_count(0)
     upload(second, "genes.csv", csv(genes(300, seed=9)))
     expect(finding(second)).to_contain_text("of the 300 hypotheses")
     go(second, "Sets")

@@ -9,6 +9,7 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from evalues_core.analysis.recipe import Terms
 from evalues_core.figures.view import View
 from evalues_core.sharing import link
 from evalues_core.simulation.model import Simulation
@@ -18,7 +19,12 @@ MEAN = "Mean of the signals"
 
 def query(simulation):
     """The link to the home page with this simulation."""
-    return urlencode(link.encode("simulate", {"simulation": simulation, "simulation-view": View()}))
+    return urlencode(
+        link.encode(
+            "simulate",
+            {"simulation": simulation, "simulation-terms": Terms(), "simulation-view": View()},
+        )
+    )
 
 
 class Visitor:

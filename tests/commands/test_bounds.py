@@ -1,6 +1,10 @@
 import json
+import os
+import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -9,13 +13,14 @@ from click.testing import CliRunner
 from scipy import stats
 
 from evalues_core import closed_test
+from evalues_core.api import opening
 from evalues_core.commands import options
 from evalues_core.commands.main import main
-from evalues_core.inference.calibration import CALIBRATORS
 from evalues_core.inference.methods import TALK
 from evalues_core.tables import KINDS
 from evalues_core.tables.choices import Side
 
+ROOT = Path(__file__).parents[2]
 Z = np.random.RandomState(1).standard_normal(200) - 3 * (np.arange(200) < 100)
 P = stats.norm.cdf(Z)
 
@@ -73,7 +78,7 @@ def test_sets(run):
 
 def test_a_large_file_gives_the_same_answer_from_fewer_columns(run, monkeypatch):
     whole = run("toy.csv --json").stdout
-    monkeypatch.setattr(options, "LARGE_FILE", 0)
+    monkeypatch.setattr(opening, "LARGE_FILE", 0)
     assert json.loads(run("toy.csv --json").stdout) == json.loads(whole)
 
 
@@ -102,7 +107,7 @@ def test_bad_input_exits_2_with_the_fix(run, line, words):
 
 
 def test_the_options_list_what_the_library_offers():
-    assert (list(KINDS), list(CALIBRATORS)) == (options.KINDS, options.CALIBRATORS)
+    assert list(KINDS) == options.KINDS
     assert list(get_args(Side)) == options.SIDES
 
 
@@ -111,3 +116,43 @@ def test_help_loads_no_numerical_library():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "--total" in result.stdout
     assert "numpy" not in result.stderr
+
+
+def test_the_first_method_is_the_one_in_use(run):
+    assert list(json.loads(run("toy.csv --method u2 --method hommel --json").stdout)["bounds"]) == [
+        "u2",
+        "hommel",
+    ]
+    assert "any dependence, for comparison" in run("toy.csv --method u2 --method hommel").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("bounds toy.csv", "For U1, U2 they are converted by the Gaussian calibrator (delta = 4)"),
+        ("study --preset toy --repeats 5", "U1"),
+        ("study --list", "signals at -3"),
+    ],
+)
+def test_a_windows_pipe_gets_symbols_spelled_out(run, line, words):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, "-m", "evalues_core", *line.split()]
+    assert words in subprocess.check_output(command, env=environment).decode("cp1252")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sends a POSIX signal.")
+def test_ctrl_c_does_not_wait_for_compiled_code():
+    script = (
+        "from evalues_core.commands.terminal import working\n"
+        "with working('Counting'):\n"
+        "    print(flush=True)\n"
+        "    sum(range(10**15))  # One call that never looks for a signal.\n"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=ROOT) as job:
+        try:
+            job.stdout.readline()
+            time.sleep(0.1)
+            job.send_signal(signal.SIGINT)
+            assert job.wait(timeout=60) == -signal.SIGINT
+        finally:
+            job.kill()

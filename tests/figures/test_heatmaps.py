@@ -8,14 +8,15 @@ from evalues_core import METHODS, get_method
 from evalues_core.figures import tables
 from evalues_core.figures.base import to_json
 from evalues_core.figures.curves import curves
+from evalues_core.figures.display import Display
 from evalues_core.figures.heatmaps import Detail, corners, heatmaps
 from evalues_core.figures.hover import hover_cells
 from evalues_core.figures.panels import difference, method_panels
 from evalues_core.figures.talk import PICTURES
 from evalues_core.figures.view import View, Viewport
-from evalues_core.simulation.model import Simulation
+from tests.samples import simulated
 
-LARGE = Simulation(size=1_000_000, signals=50_000).comparison()
+LARGE = simulated(size=1_000_000, signals=50_000).analysis
 
 
 def drawn_steps(steps, window):
@@ -24,14 +25,14 @@ def drawn_steps(steps, window):
 
 
 def test_a_band_is_never_drawn_stronger_than_it_is():
-    steps = LARGE.steps(get_method("simes"), 0.05)
+    steps = LARGE.matrices.steps(get_method("simes"), 0.05)
     drawn = drawn_steps(steps, Viewport(last_row=100_000, last_column=50_000))
     assert np.all(drawn >= steps)
     assert np.any(drawn > steps)
 
 
 def test_a_zoom_refines_to_single_cells_at_any_size():
-    steps = LARGE.steps(get_method("simes"), 0.05)
+    steps = LARGE.matrices.steps(get_method("simes"), 0.05)
     r = int(steps[9000])
     window = Viewport(first_row=r - 40, last_row=r + 40, first_column=0, last_column=999_999)
     inside = (steps >= r - 40) & (steps <= r + 40)
@@ -40,26 +41,37 @@ def test_a_zoom_refines_to_single_cells_at_any_size():
 
 @pytest.mark.parametrize("zoom", [None, Viewport(last_row=140, last_column=139)])
 def test_the_payload_stays_under_a_megabyte(zoom):
-    view = View(methods=tuple(METHODS), zoom=zoom, same_scale=True)
-    panels, window = method_panels(LARGE, view), LARGE.window(view, view.chosen)
-    figure = heatmaps(panels, LARGE.hypotheses, window, view)
-    assert len(to_json(figure | {"cells": hover_cells(LARGE, panels, window, view)})) < 1_000_000
+    display = Display(LARGE, View(methods=tuple(METHODS), zoom=zoom, same_scale=True))
+    panels, window = method_panels(display), display.viewport()
+    figure = heatmaps(panels, LARGE.hypotheses, window)
+    assert len(to_json(figure | {"cells": hover_cells(display, panels, window)})) < 1_000_000
 
 
 @pytest.mark.parametrize("name", PICTURES)
-def test_every_preset_makes_valid_plotly_figures(name):
-    comparison, view = PICTURES[name].simulation.comparison(), PICTURES[name].view.changed(row=5)
-    window = comparison.window(view, view.chosen)
-    matrix = heatmaps(method_panels(comparison, view), comparison.hypotheses, window, view)
-    for spec in (matrix, curves(comparison, view.chosen, window, view)):
+def test_every_picture_makes_valid_plotly_figures(name):
+    picture = PICTURES[name]
+    display = simulated(picture.view, {"method": picture.method}, **dict(picture.simulation))
+    assert len(display.panels) == len(picture.view.methods)
+    window = display.viewport()
+    matrix = heatmaps(method_panels(display), display.analysis.hypotheses, window, 5)
+    for spec in (matrix, curves(display, display.methods, window)):
         spec = json.loads(to_json(spec))
-        assert len(go.Figure(spec["data"], spec["layout"]).data) >= len(view.methods)
+        assert len(go.Figure(spec["data"], spec["layout"]).data) >= len(display.panels)
+
+
+@pytest.mark.parametrize(("alpha", "bound"), [(0.05, 33), (0.1, 40)])
+def test_each_heatmap_draws_the_levels_boundary(alpha, bound):
+    display = simulated(terms={"alpha": alpha})
+    figure = heatmaps(method_panels(display), 200, display.viewport())
+    lines = [trace for trace in figure["data"] if trace["meta"].get("level")]
+    assert len(lines) == 5
+    assert lines[2]["x"][np.searchsorted(lines[2]["y"], 50)] == bound - 0.5  # U₁ at r = 50.
 
 
 def test_the_difference_counts_the_cells_that_only_one_method_rejects():
-    toy = Simulation().comparison()
-    simes, u2 = toy.runs[0].test("simes").matrix() <= 0.05, toy.runs[0].test("u2").matrix() >= 20
-    _, sentence = difference(toy, ("simes", "u2"), 0.05)
+    toy = simulated().analysis
+    simes, u2 = toy.evidence.test("simes").matrix() <= 0.05, toy.evidence.test("u2").matrix() >= 20
+    _, sentence = difference(toy, ("simes", "u2"))
     assert f"{np.sum(simes & ~u2)} cells are certified only by Simes" in sentence
     assert f"{np.sum(u2 & ~simes)} only by U₂" in sentence
 
@@ -72,8 +84,9 @@ def test_tables_keep_text_as_text():
 
 
 def test_a_new_zoom_row_or_palette_walks_no_staircase_again():
-    toy = Simulation().comparison()
-    before = method_panels(toy, View())
+    toy = simulated()
     view = View(palette="colour-blind", row=9, zoom=Viewport(last_row=20, last_column=9))
-    for old, new in zip(before, method_panels(toy, view), strict=True):
+    for old, new in zip(
+        method_panels(toy), method_panels(Display(toy.analysis, view)), strict=True
+    ):
         assert all(a.steps is b.steps for a, b in zip(old.layers, new.layers, strict=True))

@@ -18,6 +18,7 @@ from evalues_core.sharing import link, saved
 from evalues_core.simulation.model import Simulation
 from tests.samples import GMT, RECIPE, analysed
 
+FIXTURE = Path(__file__).with_name("fixtures") / "version-1.evalues"
 FUZZ = settings(max_examples=300, derandomize=True, deadline=None)
 VIEW = View(
     methods=("u1", "0.5*u1+0.5*u2"), zoom=Viewport(last_row=9, last_column=4), row=3, notes="é"
@@ -40,7 +41,7 @@ def edited_link(edit):
     content = json.loads(zlib.decompress(base64.urlsafe_b64decode(QUERY["s"] + "==")))
     edit(content)
     return {
-        "v": "1",
+        "v": QUERY["v"],
         "s": base64.urlsafe_b64encode(zlib.compress(json.dumps(content).encode())).decode(),
     }
 
@@ -69,7 +70,7 @@ def test_a_link_restores_its_settings():
     [
         ({"s": QUERY["s"]}, "version is missing"),
         ({"v": "1"}, "cut off"),
-        (QUERY | {"v": "2"}, "Upgrade"),
+        (QUERY | {"v": "999"}, "Upgrade"),
         (QUERY | {"s": QUERY["s"][:-5]}, "cut off"),
         (QUERY | {"s": "A" * 9000}, "over the limit"),
         (edited_link(lambda c: c.update(page="lab")), "another page"),
@@ -92,7 +93,7 @@ def test_no_change_of_one_character_shows_something_else():
         for new in ("", "A", "é"):
             try:
                 parts = link.decode(
-                    {"v": "1", "s": code[:at] + new + code[at + 1 :]}, "simulate", MODELS
+                    {"v": QUERY["v"], "s": code[:at] + new + code[at + 1 :]}, "simulate", MODELS
                 )
             except ValueError as error:
                 refused += "This link" in str(error)
@@ -144,7 +145,7 @@ def test_a_saved_analysis_comes_back_whole():
         (edited_archive(**{"analysis.json": None}), "not a saved analysis"),
         (edited_archive(**{"analysis.json": "[" * 10**5}), "damaged"),
         (edited_archive(lambda m: m.update(format="other")), "another program"),
-        (edited_archive(lambda m: m.update(version=2, new_field=1)), "Upgrade"),
+        (edited_archive(lambda m: m.update(version=999, new_field=1)), "Upgrade"),
         (edited_archive(data=b"p\n0.1\n"), "changed after it was saved"),
         (
             edited_archive(
@@ -181,11 +182,48 @@ def test_any_archive_gives_an_analysis_or_a_message(data):
 
 
 def test_a_version_1_file_opens_whole():
-    opened = saved.load(Path(__file__).with_name("fixtures") / "version-1.evalues")
+    opened = saved.load(FIXTURE)
     analysis, view = Analysis(opened.file.table(), opened.recipe), opened.view
     test = analysis.evidence.test()
-    bounds = [test.bound(kept.rule.positions(analysis), view.alpha) for kept in opened.recipe.sets]
+    bounds = [
+        test.bound(kept.rule.positions(analysis), analysis.alpha) for kept in opened.recipe.sets
+    ]
     assert bounds == [50, 67, 40, 5, 12, 67]
     assert view.methods == ("grid-harmonic", "u1", "0.5*u1+0.5*u2", "fisher")
     assert (view.zoom.rows, view.row, view.title) == (range(20, 121), 60, "Version 1")
     assert (opened.recipe.weight_column, opened.gmt.name) == ("weight", "sets.gmt")
+    assert (analysis.method.name, analysis.alpha) == ("grid-harmonic", 0.1)
+
+
+def version_1(data=None, choices=None, **view):
+    """The fixture, as version 1 would have saved it with another table or view."""
+    with zipfile.ZipFile(FIXTURE) as old, zipfile.ZipFile(new := io.BytesIO(), "w") as out:
+        manifest, data = json.loads(old.read("analysis.json")), data or old.read("data")
+        manifest["view"] |= view
+        manifest["recipe"]["choices"] |= choices or {}
+        manifest["data"]["sha256"] = DataFile("", data).digest
+        out.writestr("analysis.json", json.dumps(manifest))
+        out.writestr("data", data)
+        out.writestr("gene_sets", old.read("gene_sets"))
+    return saved.load(new.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("shown", "led"),
+    [
+        (["simes"], "grid-harmonic"),
+        (["simes", "hommel"], "hommel"),
+        (["u1", "u2"], "u1"),
+        (["hommel", "grid-harmonic"], "grid-harmonic"),
+    ],
+)
+def test_a_version_1_file_opens_with_the_method_that_led_it(shown, led):
+    opened = version_1(methods=shown)
+    assert Analysis(opened.file.table(), opened.recipe).method.name == led
+    assert opened.view.methods == tuple(shown)
+
+
+@pytest.mark.parametrize("view", [{"methods": []}, {"methods": 5}, {"methods": ["u99"]}])
+def test_damage_to_a_version_1_file_is_a_message_too(view):
+    with pytest.raises(ValueError, match="is damaged"):
+        version_1(**view)

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
+from evalues_core.figures.colours import stated
 from evalues_core.inference.calibration import CALIBRATORS, likelihood_ratio
 from evalues_core.teaching import normal
-from evalues_core.teaching.numbers import short, stated
+from evalues_core.teaching.numbers import short
 from evalues_core.teaching.round_trip import round_trip
 
 LEVELS = (0.001, 0.01, 0.05, 0.2)

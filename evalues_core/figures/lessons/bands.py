@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from evalues_core.figures.base import Figure
-from evalues_core.figures.colours import FISHER, JEFFREYS, Band, ColourScale
+from evalues_core.figures.colours import FISHER, JEFFREYS, Band, ColourScale, stated
 from evalues_core.figures.lessons.slide import BLUE, MARK, fixed, label, line, slide, upright
 from evalues_core.support.types import Scale
 from evalues_core.teaching.normal import cutoff, evidence, half_width
-from evalues_core.teaching.numbers import stated
 
 LOW, HIGH = 1.0, 3.5
 _REACH = 6.0

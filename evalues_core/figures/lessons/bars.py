@@ -5,11 +5,12 @@ from collections.abc import Collection
 from typing import Any
 
 from evalues_core.figures.base import NEUTRAL, Figure
+from evalues_core.figures.colours import stated
 from evalues_core.figures.lessons.slide import BLUE, ORANGE, fixed, label, slide, upright
 from evalues_core.inference.methods.base import ANY
 from evalues_core.teaching.dependence import ALPHA, Record
 from evalues_core.teaching.merging import Merge
-from evalues_core.teaching.numbers import percent, short, stated
+from evalues_core.teaching.numbers import percent, short
 
 _LEAST, _MOST = -2, 6  # Powers of ten; a bar stops there, and its label gives the value.
 _DASHED = {"color": NEUTRAL, "width": 2, "dash": "dash"}

@@ -3,18 +3,17 @@
 import numpy as np
 
 from evalues_core.figures.base import Figure, axis
+from evalues_core.figures.display import Display
 from evalues_core.figures.heatmaps import heatmaps
 from evalues_core.figures.lessons.slide import MARK, slide
 from evalues_core.figures.panels import Panel, method_panels
-from evalues_core.figures.view import View, Viewport
-from evalues_core.inference.comparison import Comparison
-from evalues_core.teaching.numbers import stated
+from evalues_core.figures.view import Viewport
 
 _LIGHT_SHADES = (1, 2)
 
 
 def large_matrix(panel: Panel, size: int, window: Viewport, *, zoomable: bool = True) -> Figure:
-    drawn = heatmaps([panel], size, window, View())
+    drawn = heatmaps([panel], size, window)
     axes = {
         name: axis(
             drawn["layout"][name]["title"]["text"],
@@ -39,12 +38,12 @@ def large_matrix(panel: Panel, size: int, window: Viewport, *, zoomable: bool = 
     )
 
 
-def numbered_matrix(comparison: Comparison, view: View) -> Figure:
+def numbered_matrix(display: Display) -> Figure:
     """A small matrix with each cell's value written in it, and the selected cell outlined."""
-    size, (method,) = comparison.hypotheses, view.chosen
+    size, method, view = display.analysis.hypotheses, display.analysis.method, display.view
     whole = Viewport(last_row=size, last_column=size - 1)
-    drawn = large_matrix(method_panels(comparison, view)[0], size, whole, zoomable=False)
-    cells = comparison.cells(method, whole.rows, whole.columns)
+    drawn = large_matrix(method_panels(display)[0], size, whole, zoomable=False)
+    cells = display.analysis.matrices.cells(method, whole.rows, whole.columns)
     rows, columns = np.tril_indices(size)
     values = cells[rows, columns].tolist()
     shades = [view.colours(method).band(value, method.scale).shade for value in values]
@@ -53,7 +52,7 @@ def numbered_matrix(comparison: Comparison, view: View) -> Figure:
         "mode": "text",
         "x": columns,
         "y": rows + 1,
-        "text": [stated(value, method.scale).split(" = ")[1] for value in values],
+        "text": [display.value(value, method).split(" = ")[1] for value in values],
         "textfont": {"color": ["#000" if s in _LIGHT_SHADES else "#fff" for s in shades]},
         "showlegend": False,
     }

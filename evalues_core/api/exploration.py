@@ -1,0 +1,196 @@
+"""An analysis that takes sets as people have them, and draws, reports and saves itself."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+from pydantic import TypeAdapter
+
+from evalues_core import tables
+from evalues_core.analysis import Analysis, DataFile
+from evalues_core.analysis.rules import Rule, Top, unused
+from evalues_core.api import frames
+from evalues_core.figures import assets
+from evalues_core.figures.curves import curves
+from evalues_core.figures.data import volcano_plot
+from evalues_core.figures.display import Display
+from evalues_core.figures.tables import bounds_table
+from evalues_core.figures.view import View, Viewport
+from evalues_core.inference.methods import Method
+from evalues_core.sharing import saved
+from evalues_core.support.types import Ints
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+Sets = str | Path | DataFile | Mapping[str, Iterable[object]]
+
+
+class Exploration(Analysis):
+    """What `analyse` returns. All its bounds hold at once, so sets may be chosen after looking."""
+
+    view = View()
+    index: pd.Index | None = None  # Of the frame that it was made from.
+    inputs: Iterable[Path] = ()  # Files that it never writes over.
+
+    @property
+    def display(self) -> Display:
+        return Display(self, self.view)
+
+    @property
+    def missing(self) -> int:
+        """How many rows have no value."""
+        return self.results.missing
+
+    @property
+    def kept(self) -> dict[str, Rule]:
+        return {kept.name: kept.rule for kept in self.recipe.sets}
+
+    def top(self, size: int) -> Top:
+        if not 1 <= size <= self.evidence.listed:
+            raise ValueError(f"top is {size:,}, but there are {self.evidence.listed:,} values.")
+        return Top(size=size)
+
+    def _chosen(
+        self,
+        mask: Any = None,
+        *,
+        top: int | None = None,
+        ids: Iterable[object] | None = None,
+        rule: Rule | Mapping[str, Any] | None = None,
+    ) -> Rule | Ints | None:
+        if sum(way is not None for way in (mask, top, ids, rule)) > 1:
+            raise ValueError("Give the set in one way: a mask, top=, ids= or rule=.")
+        if top is not None:
+            return self.top(top)
+        if rule is not None:
+            return TypeAdapter(Rule).validate_python(rule).positions(self)
+        if ids is not None:
+            return self._matched({"": ids}).positions[""]
+        return None if mask is None else frames.positions(self.rows, mask, self.index)
+
+    def _positions(self, chosen: Rule | Ints | None) -> Ints | None:
+        return (
+            chosen if chosen is None or isinstance(chosen, np.ndarray) else chosen.positions(self)
+        )
+
+    def checked(self, matches: tables.Matches) -> tables.Matches:
+        """Raises a `Question` if the IDs seem to belong to another column."""
+        if matches.better_column and self.recipe.choices.id_column is None:
+            raise tables.Question(matches.summary, "id_column", [matches.better_column])
+        return matches
+
+    def _matched(self, sets: Sets) -> tables.Matches:
+        if isinstance(sets, Mapping):
+            lists = {
+                name: [ids] if isinstance(ids, str) else [str(one) for one in ids]
+                for name, ids in sets.items()
+            }
+        else:
+            lists = tables.read_gmt(sets.content if isinstance(sets, DataFile) else sets)
+        matches = self.checked(tables.match_sets(self.rows, lists))
+        if matches.unmatched:
+            warnings.warn(matches.summary, stacklevel=3 + ("" in lists))
+        return matches
+
+    def bound(
+        self,
+        mask: Any = None,
+        *,
+        top: int | None = None,
+        ids: Iterable[object] | None = None,
+        rule: Rule | Mapping[str, Any] | None = None,
+    ) -> int:
+        """At least this many of a set are true discoveries; by default, of all.
+
+        A mask that is a Series aligns by its index. IDs that have no value are warned of.
+        """
+        return self.count(self._chosen(mask, top=top, ids=ids, rule=rule))
+
+    def weighted_bound(self, column: str, mask: Any = None, **chosen: Any) -> float:
+        """The true discoveries in a set, given as for `bound`, weigh at least this much."""
+        test, positions = self.evidence.test(self.method.name), self._chosen(mask, **chosen)
+        return test.weighted_bound(self.weights(column), self._positions(positions), self.alpha)
+
+    def sets(self, sets: Sets | None = None, compared: Iterable[Method] = ()) -> pd.DataFrame:
+        """The size, bound, proportion and unmeasured IDs of each set, the best bound first.
+
+        `sets` is a GMT file or a dict of ID lists; by default, its kept sets and its own GMT file.
+        """
+        kept = {} if sets is not None else {n: r.positions(self) for n, r in self.kept.items()}
+        matches = self._matched(sets) if sets is not None else self.gene_sets
+        names = {unused(name, kept): name for name in matches.positions} if matches else {}
+        listed = {new: matches.positions[old] for new, old in names.items()} if matches else {}
+        frame = self.ranked(kept | listed, compared)
+        unmeasured = [
+            matches.unmeasured[names[n]] if matches and n in names else 0 for n in frame.index
+        ]
+        frame.insert(3, "unmeasured", unmeasured)
+        frame.attrs["terms"] = self.terms()
+        return frame
+
+    def heatmaps(self) -> Figure:
+        """The discovery matrix of its method, beside those that it is compared with."""
+        from evalues_core.figures.standalone import hovering_heatmaps  # Plotly is slow to import.
+
+        return hovering_heatmaps(self.display)
+
+    def curves(self) -> Figure:
+        """The bound for the top r, against r."""
+        from evalues_core.figures.standalone import standalone
+
+        return standalone(curves(self.display, self.display.methods, self.display.viewport()))
+
+    def volcano(self, mask: Any = None, *, effect: str | None = None, **chosen: Any) -> Figure:
+        """Evidence against effect, with a set, given as for `bound`, in colour."""
+        from evalues_core.figures.standalone import standalone
+
+        positions = self._positions(self._chosen(mask, **chosen))
+        points = self.points(effect or self.rows.effect_column)
+        plot = volcano_plot(points, self.rows.ids, np.arange(0) if positions is None else positions)
+        title = f"{self.finding(positions)}<br><sub>{self.guarantee(self.method)}.</sub>"
+        plot["layout"] |= {"title": {"text": title}, "margin": {"t": 110}, "dragmode": "zoom"}
+        return standalone(plot)
+
+    def report(self, path: str | Path) -> None:
+        """Write one HTML file that opens offline."""
+        from evalues_core.report import html
+
+        self._writable(path).write_bytes(html.render(self.display))
+
+    def save(self, path: str | Path) -> None:
+        """Write the data with every decision about it. `analyse` and the dashboard open it."""
+        data = saved.dump(saved.Saved.of(self, self.view))
+        # It may replace the saved analysis that it came from, since it holds all of that.
+        (Path(path) if Path(path).suffix == saved.SUFFIX else self._writable(path)).write_bytes(
+            data
+        )
+
+    def _writable(self, path: str | Path) -> Path:
+        if Path(path).exists() and any(map(Path(path).samefile, filter(Path.exists, self.inputs))):
+            raise ValueError(f"{path} is an input file, which would be lost. Give another name.")
+        return Path(path)
+
+    def __repr__(self) -> str:
+        return f"{self.finding()}\n{self.terms()}\n{self.account()}"
+
+    def _repr_html_(self) -> str:
+        display = self.display
+        tops = bounds_table(display, display.methods, Viewport(last_row=1000, last_column=0))
+        return str(
+            Markup(
+                '<style>{}</style><p class="ev-finding">{}</p><p class="ev-terms">{} {}</p>{}'
+            ).format(
+                Markup(assets.stylesheet()),
+                self.finding(),
+                self.terms(display.compared),
+                self.account(display.compared),
+                tops,
+            )
+        )

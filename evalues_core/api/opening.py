@@ -1,0 +1,109 @@
+"""`analyse`: from whatever a user has, and their options, to an analysis."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from evalues_core import tables
+from evalues_core.analysis import DataFile, Recipe
+from evalues_core.analysis.files import EXAMPLE, SAVED_NAME
+from evalues_core.analysis.rules import NamedSet
+from evalues_core.api import frames
+from evalues_core.api.exploration import Exploration
+from evalues_core.figures.view import View
+from evalues_core.sharing import saved
+from evalues_core.sharing.saved import Saved
+from evalues_core.simulation.model import Simulation
+from evalues_core.support.settings import plainly
+
+# A larger file stays on the disk instead of being held.
+LARGE_FILE = 50 * 2**20
+
+Source: TypeAlias = str | Path | bytes | pd.DataFrame | pd.Series
+
+
+def _opened(source: Source) -> Saved:
+    if isinstance(source, pd.DataFrame | pd.Series):
+        file, choices = frames.as_file(source)
+        return Saved(file, Recipe().with_options(choices), View())
+    if isinstance(source, str) and source.startswith(EXAMPLE):
+        return Saved.example(source.removeprefix(EXAMPLE))
+    if isinstance(source, bytes):
+        file = DataFile("Pasted text", source, SAVED_NAME)
+    elif not isinstance(source, str | Path):
+        raise TypeError(f"Give a path, a DataFrame or a Series, not a {type(source).__name__}.")
+    elif (path := Path(source).expanduser()).stat().st_size > LARGE_FILE:
+        file = DataFile(path.name, path.resolve())
+    else:
+        with path.open("rb") as stream:  # It may be a pipe, which has no size.
+            file = DataFile(path.name, stream.read(tables.MAX_UPLOAD + 1))
+    return (
+        saved.load(file.data, file.name) if saved.is_saved(file) else Saved(file, Recipe(), View())
+    )
+
+
+def _gene_sets(source: str | Path) -> DataFile:
+    """A GMT file, or the one inside an example or a saved analysis."""
+    opened = _opened(source)
+    if opened.file.found_in and opened.gmt is None:
+        raise ValueError(f"{source} holds no gene sets. Give a GMT file.")
+    return opened.gmt or opened.file
+
+
+def _read(
+    source: Source, options: dict[str, Any], shown: dict[str, Any], few_columns: bool
+) -> Exploration:
+    """The options are checked before the table is read, which may take long."""
+    opened, sets = _opened(source), options.get("sets")
+    if "sets" in options:
+        opened = replace(opened, gmt=_gene_sets(options.pop("sets")) if sets else None)
+    recipe, view = opened.recipe.with_options(options), opened.view.changed(**shown)
+    lean = few_columns and isinstance(opened.file.content, Path) and not recipe.is_raw
+    table = opened.file.table(recipe.choices.sheet, recipe.choices if lean else None)
+    return Exploration(table, recipe, opened.files).having(
+        view=view,
+        index=source.index if isinstance(source, pd.DataFrame | pd.Series) else None,
+        inputs=[
+            Path(p).expanduser().resolve() for p in (source, sets) if isinstance(p, str | Path)
+        ],
+    )
+
+
+@plainly()
+def analyse(
+    source: Source | None = None,
+    *,
+    method: str | Iterable[str] | None = None,
+    top: int | None = None,
+    title: str | None = None,
+    notes: str | None = None,
+    simulation: Simulation | Mapping[str, Any] | None = None,
+    few_columns: bool = False,
+    **options: Any,
+) -> Exploration:
+    """Read a table, a saved analysis or "example:NAME", ready for questions about any set.
+
+    The keywords are the options of `evalues bounds`: `column`, `kind`, `id_column`, `total`,
+    `complete`, `sheet`, `alpha`, `sets` and so on. `method` is by default valid under any
+    dependence; of several, the first is used and the rest are compared with it. With
+    `few_columns`, a large text file is read only as far as its bounds need.
+
+    Raises `Question`, whose `option` names the keyword to give, rather than risk a wrong bound.
+    """
+    if (source is None) == (simulation is None):
+        raise ValueError("Give either a table or simulation=.")
+    methods = None if method is None or isinstance(method, str) else tuple(method)
+    if method := methods[0] if methods else method:
+        options["method"] = method
+    given: dict[str, Any] = {"methods": methods, "row": top, "title": title, "notes": notes}
+    shown = {name: value for name, value in given.items() if value is not None}
+    if source is None:
+        hypotheses = Simulation.model_validate(simulation).hypotheses()
+        return Exploration(hypotheses, Recipe().with_options(options)).having(view=View(**shown))
+    found = _read(source, options, shown, few_columns)
+    if top is not None:
+        found.recipe = found.recipe.keeping(NamedSet(name=f"Top {top:,}", rule=found.top(top)))
+    return found

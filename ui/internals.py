@@ -1,0 +1,63 @@
+"""Everything that leans on Streamlit's or its server's internals. Each has a test of its own."""
+
+import socket
+import sys
+from contextlib import suppress
+from functools import cache
+
+from starlette.formparsers import MultiPartParser
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit import cli_util, net_util, runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.web.server.server_util import get_url
+
+open_browser = cli_util.open_browser
+address_of = get_url
+
+
+def keep_data_on_this_machine() -> None:
+    # Streamlit would ask an outside service for this machine's address, for its banner and
+    # whenever a page from an unknown origin connects. It has no setting to turn that off.
+    net_util.get_external_ip = cache(lambda: None)
+    net_util.get_internal_ip = lambda: None
+    # An upload over 1 MB would pass through a temporary file.
+    MultiPartParser.spool_max_size = sys.maxsize
+
+
+def without_delay(app: ASGIApp) -> ASGIApp:
+    """Streamlit leaves Nagle's algorithm on, which holds back every rerun's reply for 40 ms."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            with suppress(AttributeError, OSError):  # Only uvicorn shows its socket this way.
+                connection = send.__self__.transport.get_extra_info("socket")  # type: ignore[attr-defined]
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        await app(scope, receive, send)
+
+    return serve
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def is_connected(session: str) -> bool:
+    return runtime.get_instance().is_active_session(session)
+
+
+def close_session(session: str) -> None:
+    """Left to itself, Streamlit holds a session's memory until another one ends."""
+    runtime.get_instance().close_session(session)
+
+
+def forget_upload(file_id: str) -> None:
+    if (context := get_script_run_ctx()) is not None:
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
+
+
+def serve_file(data: bytes, name: str) -> str:
+    """A relative address at which the file can be downloaded until two more reruns have ended."""
+    manager = runtime.get_instance().media_file_mgr
+    kind = "application/octet-stream"
+    return manager.add(data, kind, "download", name, is_for_static_download=True).lstrip("/")
