@@ -59,7 +59,8 @@ def _read(
     """The options are checked before the table is read, which may take long."""
     opened, sets = _opened(source), options.get("sets")
     if "sets" in options:
-        opened = replace(opened, gmt=_gene_sets(options.pop("sets")) if sets else None)
+        opened = replace(opened, gmt=_gene_sets(sets) if sets else None)
+        del options["sets"]
     recipe, view = opened.recipe.with_options(options), opened.view.changed(**shown)
     lean = few_columns and isinstance(opened.file.content, Path) and not recipe.is_raw
     table = opened.file.table(recipe.choices.sheet, recipe.choices if lean else None)

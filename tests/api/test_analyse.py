@@ -29,7 +29,7 @@ def test_a_path_a_frame_and_a_series_give_one_analysis(path):
         assert isinstance(found, Analysis)
         assert (found.method.name, found.hypotheses, found.missing) == ("grid-harmonic", 398, 2)
         assert (found.bound(), found.bound(top=60)) == (TEST.bound(), TEST.curve()[59])
-        assert found.bound(ids=["S5", "S6", "S399"]) == 2
+        assert found.bound(ids=["S1", "S2", "S399"]) == 2
         assert f"At least {TEST.bound()} of the 398" in repr(found)
         assert "2 missing" in found._repr_html_()
 
@@ -65,9 +65,9 @@ def test_a_set_that_could_mean_other_rows_is_refused(path, mask, message):
 def test_unmeasured_ids_are_reported(path):
     found = analyse(path, id_column="symbol")
     with pytest.warns(UserWarning, match="no value for 2 of the 4 IDs.*'S150', 'NOT_MEASURED'"):
-        assert found.bound(ids=["S5", "S6", "S150", "NOT_MEASURED"]) == 2
+        assert found.bound(ids=["S1", "S2", "S150", "NOT_MEASURED"]) == 2
     with pytest.warns(UserWarning):
-        sets = found.sets({"weak": ["S300", "S301"], "strong": ["S5", "S6", "S399", "absent"]})
+        sets = found.sets({"weak": ["S300", "S301"], "strong": ["S1", "S2", "S399", "absent"]})
     assert sets.index.tolist() == ["strong", "weak"]
     assert sets.loc["strong"].to_dict() == {
         "size": 3,
@@ -79,7 +79,7 @@ def test_unmeasured_ids_are_reported(path):
 
 def test_ids_of_another_column_are_a_question(path):
     with pytest.raises(Question) as asked:
-        analyse(path).bound(ids=["S5", "S6"])
+        analyse(path).bound(ids=["S1", "S2"])
     assert (asked.value.option, asked.value.candidates) == ("id_column", ("symbol",))
 
 

@@ -89,7 +89,7 @@ def test_a_large_file_gives_the_same_answer_from_fewer_columns(run, monkeypatch)
         ("toy.csv --column nope", "--column"),
         ("toy.csv --column stat", "--kind"),
         ("toy.csv --column stat --kind t", "--df"),
-        ("toy.csv --total 20000001", "limit"),
+        ("toy.csv --total 20000001", "--total"),
         ("toy.csv --df nan", "--df"),
         ("toy.csv --alpha nan", "alpha"),
         ("toy.csv --sheet one", "--sheet"),

@@ -47,7 +47,7 @@ def test_the_code_never_prints_the_sets_of_a_changed_gmt_file(folder):
     analyse("genes.csv", sets="sets.gmt").save("work.evalues")
     Path("other.gmt").write_bytes(b"other\t\tG5\tG6\n")
     made = report(analyse("work.evalues", sets="other.gmt"))
-    assert printed(code_of(made))[1:] == ["other 2"]
+    assert printed(code_of(made))[1:] == ["other 1"]
     Path("other.gmt").write_bytes(GMT)
     with pytest.raises(AssertionError, match="differs from the report's"):
         printed(code_of(made))
