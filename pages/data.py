@@ -1,5 +1,6 @@
 """Your data: a results table as it was saved."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -7,27 +8,41 @@ import streamlit as st
 
 from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support.types import MAX_HYPOTHESES
-from evalues_core.tables import KINDS, Choices, Question, Table, suggest
+from evalues_core.tables import KINDS, Choices, Misplaced, Question, Table, suggest
 from ui import controls, results, sources, text, uploads, workspace
-from ui.state import controlled, remember
+from ui.state import attempt, controlled, remember
 from ui.workspace import Desk
 
 _SIDES = {"two-sided": "Two-sided", "greater": "Large values", "less": "Small values"}
+_ONE_CLICK: dict[str, dict[object, str]] = {
+    "complete": {True: "these are all the tests"},
+    "rows": {
+        "separate": "each row is a test of its own",
+        "copies": "rows with one ID are copies",
+        "looks": "rows with one ID are looks at one test",
+    },
+    "clusters": {
+        "independent": "the groups were not found in these data",
+        "same-data": "the groups are clusters of these data",
+    },
+    "placeholders": {
+        "drop": "rows with p = 0 and no effect were not tested",
+        "keep": "p = 0 is a result",
+    },
+}
 
 
-def _choose(desk: Desk, option: str, column: str | None, value: Any) -> None:
-    # What was said about one column must not carry over to another.
-    about = dict.fromkeys(("kind", "df", "side")) if option == "column" else {"column": column}
-    desk.recipe.update(choices=dict(desk.work.recipe.choices) | about | {option: value})
+def _answer(desk: Desk, column: str | None, changes: Mapping[str, Any]) -> None:
+    """Answers are about the `column` that was recognised, so they fix it."""
+    recipe = desk.work.recipe
+    recipe = recipe.with_options({"column": recipe.choices.column or column})
+    desk.recipe.set(recipe.with_options(changes))
 
 
 def _choice(desk: Desk, option: str, table: Table, choices: Choices, place: str) -> None:
     """The widget for one choice. An open question repeats it beside the message."""
-    value, change, key = (
-        getattr(choices, option),
-        partial(_choose, desk, option, choices.column),
-        f"{place}-{option}",
-    )
+    value, key = getattr(choices, option), f"{place}-{option}"
+    change = attempt(lambda new: _answer(desk, choices.column, {option: new}))
     menus = {
         "column": ("Column", list(table.frame)),
         "kind": ("It holds", {name: kind.label for name, kind in KINDS.items()}),
@@ -51,7 +66,7 @@ def _choice(desk: Desk, option: str, table: Table, choices: Choices, place: str)
             1,
             MAX_HYPOTHESES,
             value=None,
-            placeholder="Only those listed",
+            placeholder="If more than are listed",
             help="For a filtered list. The tests not listed count as p = 1, or e = 0.",
             **controlled(key, value, change),
         )
@@ -61,6 +76,26 @@ def _reading_controls(desk: Desk, table: Table, choices: Choices) -> None:
     extra = {"z": ["side"], "t": ["df", "side"]}.get(choices.kind or "", [])
     for option in ("column", "kind", *extra, "id_column", "total"):
         _choice(desk, option, table, choices, "side")
+    if given := [name for name in _ONE_CLICK if getattr(choices, name)]:
+        text.aside(
+            f"You said: {'; '.join(_ONE_CLICK[name][getattr(choices, name)] for name in given)}."
+        )
+        forgotten = dict.fromkeys(given) | {"complete": False}
+        st.button("Ask me again", on_click=_answer, args=(desk, choices.column, forgotten))
+
+
+def _ask(desk: Desk, error: ValueError, table: Table, choices: Choices) -> None:
+    text.finding("One question before any bound", table.name)
+    text.problem(error)
+    if isinstance(error, Misplaced):
+        uploads.offer_its_place(desk.work, error)
+    if isinstance(error, Question):
+        with st.container(horizontal=True):
+            for words, changes in error.answers.items():
+                answer = desk, choices.column, changes
+                st.button(text.plain(words), on_click=attempt(_answer), args=answer)
+        with st.container(width=360):
+            _choice(desk, error.option, table, choices, "asked")
 
 
 def _calibrator(desk: Desk) -> None:
@@ -84,11 +119,7 @@ def show() -> None:
     try:
         analysis = desk.analysis()
     except ValueError as error:
-        text.finding("One question before any bound", table.name)
-        text.problem(error)
-        if isinstance(error, Question):
-            with st.container(width=360):
-                _choice(desk, error.option, table, choices, "asked")
+        _ask(desk, error, table, choices)
         results.preview(table, used)
         return
     with st.sidebar:

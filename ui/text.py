@@ -35,7 +35,7 @@ def news(text: str) -> None:
 def plain(text: str) -> str:
     """For a label, which Streamlit reads as Markdown. In a code span, nothing is markup."""
     text = " ".join(text.split())
-    if re.fullmatch(r"[^\W_]+([ -][^\W_]+)*", text):
+    if re.fullmatch(r"[^\W_]+((,? |[,-])[^\W_]+)*", text):
         return text
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}"

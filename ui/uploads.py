@@ -13,8 +13,8 @@ from evalues_core.sharing import saved
 from evalues_core.support.phrases import quoted
 from evalues_core.support.settings import explain
 from evalues_core.workspace.work import Work
-from ui import internals, keeping, workspace
-from ui.state import first_turn, go
+from ui import internals, keeping, text, workspace
+from ui.state import first_turn, go, pressed
 from ui.work import progress_bar
 
 # Takes a file, and returns the page that shows it.
@@ -57,13 +57,38 @@ def _use_gene_sets(file: DataFile, work: Work | None) -> str:
     return "sets"
 
 
+def _placed(file: DataFile, accept: Accept) -> str:
+    """A file that came through the wrong box goes where it belongs."""
+    try:
+        return accept(file)
+    except tables.Misplaced as misplaced:
+        if misplaced.holds == "gene sets":
+            page = _use_gene_sets(file, workspace.current().shown())
+        elif misplaced.holds in ("results", "samples"):
+            page = open_table(file, raw=misplaced.holds == "samples")
+        else:
+            raise
+        st.session_state["news"] = f"{quoted(file.name)} holds {misplaced.holds}, so it went here."
+        return page
+
+
+def offer_its_place(work: Work, misplaced: tables.Misplaced) -> None:
+    """Only offered, since a table of results with odd names can look the same."""
+    if misplaced.holds == "sample sheet":
+        text.aside("Upload the matrix that it describes under Raw samples.")
+    elif pressed("Open it under Raw samples", type="primary"):
+        _take(work.files.table, lambda file: open_table(file, raw=True), "data")
+        workspace.current().close(work.name)
+        _redraw("data")
+
+
 def _take(file: DataFile, accept: Accept, page: str) -> None:
     """Ends by drawing the page that shows the file, or this one with the reason why not."""
     state = st.session_state
     try:
         with progress_bar("Reading the file…"):
             keeping.TABS.make_room(len(file.data))
-            page = _open_saved(file) if saved.is_saved(file) else accept(file)
+            page = _open_saved(file) if saved.is_saved(file) else _placed(file, accept)
     except ValueError as error:
         state["problem"] = (
             f"{quoted(file.name)} was not opened. {explain(error)} "

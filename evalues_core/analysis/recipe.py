@@ -9,7 +9,7 @@ from evalues_core.analysis.rules import Listed, NamedSet, Outline, Rule, Thresho
 from evalues_core.inference.fields import Alpha, CalibratorName, MethodName, Row
 from evalues_core.permutation import Design
 from evalues_core.support.settings import Settings
-from evalues_core.tables.choices import Choices
+from evalues_core.tables.choices import Choices, about_column
 
 MAX_SETS = 50
 _OPTIONS = ("method", "alpha", "calibrator", "design")
@@ -79,6 +79,9 @@ class Recipe(Terms):
         if unknown := [name for name in options if name not in own | choices]:
             known = ", ".join([*Choices.model_fields, *_OPTIONS])
             raise TypeError(f"There is no option {unknown[0]!r}. The options are {known}.")
+        if self.choices.column not in (None, choices.get("column", self.choices.column)):
+            # What was said of one column is not true of another. A total can only lower bounds.
+            choices = about_column() | {"total": self.choices.total} | choices
         return self.changed(choices=dict(self.choices) | choices, **own)
 
     def keeping(self, *sets: NamedSet) -> Self:

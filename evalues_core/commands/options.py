@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -18,21 +19,35 @@ if TYPE_CHECKING:
     from evalues_core.tables import Question
 
 # Spelled out, because the modules that define them load numerical libraries.
-KINDS = ["p", "neglog10p", "e", "loge", "bf", "z", "t"]
-SIDES = ["two-sided", "greater", "less"]
+KINDS = ["p", "neglog10p", "log10p", "neglnp", "lnp", "e", "loge", "bf", "z", "t"]
+ANSWERS = {
+    "side": ["two-sided", "greater", "less"],
+    "rows": ["separate", "copies", "looks"],
+    "clusters": ["independent", "same-data"],
+    "placeholders": ["drop", "keep"],
+}
+
+
+def _answer(name: str, words: str) -> Callable[..., Any]:
+    return click.option(f"--{name}", type=click.Choice(ANSWERS[name]), help=words)
+
 
 _OPTIONS = [
     click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path)),
     click.option("--column", metavar="C", help="The column of evidence. [default: recognised]"),
     click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="What it holds."),
     click.option("--df", type=float, help="The degrees of freedom of t statistics."),
-    click.option("--side", type=click.Choice(SIDES), help="For z and t. [default: two-sided]"),
+    _answer("side", "For z and t. [default: two-sided]"),
     click.option(
         "--total",
         type=click.IntRange(1),
         metavar="N",
         help="How many tests were run in all, if the file lists only some.",
     ),
+    click.option("--complete", is_flag=True, default=None, help="The file lists all the tests."),
+    _answer("rows", "What rows that share an ID are, if you are asked."),
+    _answer("clusters", "Where a marker table's groups came from."),
+    _answer("placeholders", "What to do with rows that have p = 0 beside no effect."),
     click.option(
         "--alpha",
         type=click.FloatRange(0, 1, min_open=True, max_open=True),
@@ -61,6 +76,13 @@ _OPTIONS = [
     click.option("--id-column", metavar="C", help="The column of IDs. [default: recognised]"),
     click.option("--sheet", metavar="S", help="A workbook's sheet. [default: first with results]"),
 ]
+_PLACES = {
+    "results": "Give it as FILE.",
+    "saved analysis": "Give it as FILE.",
+    "gene sets": "Give it as --sets, after a results table.",
+    "samples": "Open it under Raw samples in the dashboard, or name a --column of results.",
+    "sample sheet": "Open its matrix under Raw samples in the dashboard.",
+}
 
 
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -85,6 +107,8 @@ def load(file: Path, **options: Any) -> Exploration:
                 raise tables.Question(matches.summary, "id_column")
         except tables.Question as question:
             raise ValueError(f"{question} {_remedy(question)}") from question
+        except tables.Misplaced as misplaced:
+            raise ValueError(f"{misplaced} {_PLACES[misplaced.holds]}") from misplaced
         except ValueError as error:
             # A message about a keyword starts with its name.
             flag = re.match(r"(?:\w+\.)?(\w+)(?=:| is )", message := str(error))
@@ -95,15 +119,14 @@ def load(file: Path, **options: Any) -> Exploration:
 
 
 def _flags(changes: Mapping[str, object]) -> str:
-    flags = {f"--{name.replace('_', '-')}": value for name, value in changes.items()}
-    return " ".join(flag if value is True else f"{flag} {value}" for flag, value in flags.items())
+    given = {name.replace("_", "-"): value for name, value in changes.items() if value is not None}
+    return " ".join(
+        f"--{name}" if value is True else f"--{name} {shlex.quote(str(value))}"
+        for name, value in given.items()
+    )
 
 
 def _remedy(question: Question) -> str:
-    answers = [
-        f"\n  {_flags(changes)}: {words}"
-        for words, changes in getattr(question, "answers", {}).items()
-    ]
-    return f"Use {_flags({question.option: True})}{', or one of:' if answers else '.'}" + "".join(
-        answers
-    )
+    answers = [f"\n  {_flags(changes)}: {words}" for words, changes in question.answers.items()]
+    flag = _flags({question.option: True})
+    return "".join([f"Use {flag}, or answer with:", *answers]) if answers else f"Use {flag}."

@@ -7,11 +7,10 @@ import pandas as pd
 
 from evalues_core.permutation.design import Design
 from evalues_core.support.types import Floats, Mask
+from evalues_core.tables import parse_column
 
 # Welch's t needs a variance from each group.
 MIN_GROUP = 2
-
-_MISSING = ("", "na", "n/a", "#n/a", "nan", "null")
 
 
 def measurements(frame: pd.DataFrame, design: Design) -> tuple[Mask, pd.Index, Floats]:
@@ -75,17 +74,14 @@ def _ids(frame: pd.DataFrame, design: Design) -> pd.Index:
 
 
 def _numbers(column: pd.Series, ids: pd.Index) -> Floats:
-    if not pd.api.types.is_numeric_dtype(column):
-        text = column.astype(str).fillna("").str.strip()
-        column = pd.to_numeric(text, errors="coerce")
-        unreadable = column.isna() & ~text.str.lower().isin(_MISSING)
-        _refuse(
-            unreadable.to_numpy()[:, None],
-            text.to_frame(),
-            ids,
-            "is not a number. Correct the cell, empty it, or take the column out of the groups.",
-        )
-    return column.to_numpy(dtype=np.float64, na_value=np.nan)
+    cells = parse_column(column)
+    _refuse(
+        (cells.unread | cells.below | cells.above)[:, None],
+        column.to_frame(),
+        ids,
+        "is not a number. Correct the cell, empty it, or take the column out of the groups.",
+    )
+    return cells.values
 
 
 def _refuse(bad: Mask, cells: pd.DataFrame, ids: pd.Index, problem: str) -> None:

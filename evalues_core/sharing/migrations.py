@@ -25,7 +25,7 @@ def _analysis_2(parts: Json) -> None:
     recipe = parts["recipe"]
     on_e = recipe["design"] or recipe["choices"]["kind"] in ("e", "loge", "bf")
     recipe |= _terms_2(parts["view"], "u1" if on_e else "grid-harmonic")
-    recipe["choices"] |= {}
+    recipe["choices"] |= {"complete": False} | dict.fromkeys(("rows", "clusters", "placeholders"))
 
 
 def _link_2(content: Json) -> None:

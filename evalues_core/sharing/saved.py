@@ -20,7 +20,7 @@ from evalues_core.sharing.stored import check_version, migrate, restored
 from evalues_core.support import progress
 from evalues_core.support.settings import Settings
 from evalues_core.support.version import __version__
-from evalues_core.tables.source import MAX_UPLOAD
+from evalues_core.tables import MAX_UPLOAD
 
 SUFFIX = ".evalues"
 VERSION = len(SAVED_STEPS) + 1

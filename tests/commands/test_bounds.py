@@ -18,7 +18,7 @@ from evalues_core.commands import options
 from evalues_core.commands.main import main
 from evalues_core.inference.methods import TALK
 from evalues_core.tables import KINDS
-from evalues_core.tables.choices import Side
+from evalues_core.tables.choices import Choices
 
 ROOT = Path(__file__).parents[2]
 Z = np.random.RandomState(1).standard_normal(200) - 3 * (np.arange(200) < 100)
@@ -108,7 +108,9 @@ def test_bad_input_exits_2_with_the_fix(run, line, words):
 
 def test_the_options_list_what_the_library_offers():
     assert list(KINDS) == options.KINDS
-    assert list(get_args(Side)) == options.SIDES
+    for name, answers in options.ANSWERS.items():
+        assert list(get_args(get_args(Choices.model_fields[name].annotation)[0])) == answers
+    assert set(Choices.model_fields) <= {option.name for option in main.commands["bounds"].params}
 
 
 def test_help_loads_no_numerical_library():
@@ -156,3 +158,12 @@ def test_ctrl_c_does_not_wait_for_compiled_code():
             assert job.wait(timeout=60) == -signal.SIGINT
         finally:
             job.kill()
+
+
+def test_a_question_lists_its_answers_as_flags(run):
+    assert "--complete: These are all the tests" in run("hits.txt").stderr
+    assert json.loads(run("hits.txt --complete --json").stdout)["hypotheses"] == np.sum(P < 0.05)
+
+
+def test_a_file_in_the_wrong_place_is_named_and_redirected(run):
+    assert "Give it as --sets" in run("sets.gmt").stderr

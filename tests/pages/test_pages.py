@@ -74,3 +74,19 @@ def test_lost_work_is_not_replaced_by_an_example(name):
 )
 def test_a_name_in_a_label_is_never_markup(name, label):
     assert text.plain(name) == label
+
+
+def test_a_question_costs_one_click_and_can_be_taken_back():
+    app = page("data", with_table(genes().head(15)[["gene", "pvalue"]]))
+    assert "At least" not in words(app)
+    run(widget(app.button, "These are all the tests").click())
+    assert "of the 15 hypotheses" in words(app)
+    run(widget(app.button, "Ask me again").click())
+    assert "One question before any bound" in words(app)
+
+
+def test_a_contradicted_answer_is_said_beside_every_bound():
+    app = page("data", tab := with_table(genes().head(30)))
+    run(widget(app.button, "These are all the tests").click())
+    for shown in (app, page("sets", tab)):
+        assert "400" in shown.get("html")[0].proto.body

@@ -16,7 +16,8 @@ from evalues_core.analysis import Analysis, DataFile
 from evalues_core.figures.view import View, Viewport
 from evalues_core.sharing import link, saved
 from evalues_core.simulation.model import Simulation
-from tests.samples import GMT, RECIPE, analysed
+from evalues_core.tables import Question
+from tests.samples import GMT, RECIPE, analysed, csv, genes
 
 FIXTURE = Path(__file__).with_name("fixtures") / "version-1.evalues"
 FUZZ = settings(max_examples=300, derandomize=True, deadline=None)
@@ -227,3 +228,29 @@ def test_a_version_1_file_opens_with_the_method_that_led_it(shown, led):
 def test_damage_to_a_version_1_file_is_a_message_too(view):
     with pytest.raises(ValueError, match="is damaged"):
         version_1(**view)
+
+
+def test_a_version_1_file_that_now_meets_a_question_opens_whole_and_asks():
+    hits = genes().head(15)[["gene", "pvalue"]]
+    opened = version_1(csv(hits), {"total": 15})
+    assert (len(opened.recipe.sets), opened.gmt.name, opened.view.title) == (
+        6,
+        "sets.gmt",
+        "Version 1",
+    )
+    with pytest.raises(Question) as asked:
+        Analysis(opened.file.table(), opened.recipe)
+    assert asked.value.option == "total"
+
+
+@pytest.mark.parametrize(("rows", "total"), [(15, 300), (30, 30)])
+def test_a_total_that_the_user_gave_in_version_1_is_kept(rows, total):
+    opened = version_1(csv(genes().head(rows)[["gene", "pvalue"]]), {"total": total})
+    assert Analysis(opened.file.table(), opened.recipe).hypotheses == total
+
+
+def test_version_1s_guess_that_a_column_held_e_values_is_asked_about():
+    data = b"gene,E-value\n" + b"".join(b"g%d,1e-%d\n" % (k, k) for k in range(40))
+    opened = version_1(data, {"column": "E-value", "kind": "e", "total": 40})
+    with pytest.raises(Question):
+        Analysis(opened.file.table(), opened.recipe)
