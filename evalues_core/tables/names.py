@@ -33,13 +33,13 @@ _KINDS: dict[KindName, str] = {
 _P_VALUE = re.compile(r"\bp ?val(ue)?s?\b|pvalue$")
 _LOG = re.compile(rf"\b{_MINUS}?(log(?! ?rank)|ln) ?(10|2)?({_P})?\b|log10")
 _ADJUSTED = re.compile(
-    r"(?<!un)adj|(?<!un)correct|fdr|fwe|bonf|holm|sidak|hochberg|benjamini|qval|lfsr"
-    r"|\b(q|bh|by)\b|\bp(val(ue)?)? corr\b"
+    r"(?<!un)adj(?!ac|uv)|(?<!un)correct|fdr|fwe|bonf|holm|sidak|hochberg|benjamini|qval|lfsr"
+    r"|\b(q|bh)\b|\bby$|^by p|\bp(val(ue)?)? corr\b"
 )
 _SIDE_TEST = re.compile(
     r"levene|bartlett|shapiro|lilliefors|normality|mauchly|sphericity|homogen|heterosc|breusch"
     r"|hardy|hwe|\bhet|het\b|\bphet|pleiotrop|intercept|equality of var|goodness|hosmer|durbin"
-    r"|\b(old|gof|qep?|outlier|missing(ness)?)\b|\bvalue na$"
+    r"|^old p|\b(gof|qep?|outlier|missing(ness)?)\b|\bvalue na$"
 )
 _ID = re.compile(
     r"(gene|feature|probe(set)?|transcript|protein|marker|variant|snp|rs|test|tracking|go|term"
@@ -61,6 +61,8 @@ OTHER_MEANINGS = {
     "z": ("y",),
 }
 RATIOS = ("or", "oddsratio", "hr", "hazardratio", "rr", "fc", "foldchange")
+SLOPES = ("slope", "r", "rho", "cor", "corr", "correlation")
+LOOKS = ("look", "looknumber", "interim", "interimlook", "peek", "checkpoint", "day", "week")
 STATISTICS = ("stat", "statistic", "teststat")
 GROUPS = ("cluster", "group", "contrast", "comparison", "celltype", "tissue", "ontology")
 TERMS = ("term", "variable", "parameter", "predictor", "coefficient", "covariate")
@@ -69,7 +71,7 @@ SAMPLES = ("sample", "samples", "sampleid", "samplename", "run", "library", "geo
 CONDITIONS = ("group", "condition", "treatment", "genotype", "batch", "class", "dex", "sex")
 _CONTEXT = (
     *("test", "status", *OTHER_MEANINGS["e"], *OTHER_MEANINGS["z"]),
-    *(*RATIOS, *STATISTICS, *GROUPS, *TERMS, *MARKER_SIGNS),
+    *(*RATIOS, *SLOPES, *LOOKS, *STATISTICS, *GROUPS, *TERMS, *MARKER_SIGNS),
 )
 
 
@@ -92,7 +94,12 @@ def is_adjusted(name: str) -> bool:
 
 def is_side_test(name: str) -> bool:
     """Whether the name is that of a check on a test's assumptions, or of a superseded value."""
-    return _SIDE_TEST.search(words(name)) is not None
+    return _SIDE_TEST.search(words(name)) is not None and not is_contrast(name)
+
+
+def is_contrast(name: str) -> bool:
+    """Whether the name sets one group against another."""
+    return re.search(r"\b(vs|versus)\b", words(name)) is not None
 
 
 def is_logarithm(name: str) -> bool:

@@ -6,8 +6,8 @@ from evalues_core.tables import Choices, interpret, parse_column, suggest
 from tests.tables.making import GENES, P, question, table
 
 NAMES = {
-    "p": "Sig.|Sig. (2-tailed)|Asymp. Sig. (2-sided)|Exact Sig.|Two-Sided p|Pr(>F)|Pr > ChiSq|Prob>F"
-    "|Probt|p-unc|P_BOLT_LMM|p_score|P.Y1|meta_p|frequentist_add_pvalue|p-Wert|logrank_pvalue"
+    "p": "Sig.|Sig. (2-tailed)|Asymp. Sig. (2-sided)|Exact Sig.|Two-Sided p|Pr(>F)|Pr > ChiSq"
+    "|Prob>F|Probt|p-unc|P_BOLT_LMM|p_score|P.Y1|meta_p|frequentist_add_pvalue|p-Wert|logrank_pvalue"
     "|P(T<=t) two-tail|Wilcoxon rank sum p-value|P\xa0value|p (two-tailed)|pvalue_catalog",
     "neglog10p": "LOG10P.Y1|mlog10p|neg_log_10_p_value|−log₁₀(P)|-log10 p-value A|LP|pval_mlog10"
     "|-Log ANOVA p value|neglog10_pval_meta",

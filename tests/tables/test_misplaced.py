@@ -71,3 +71,15 @@ def test_a_series_matrix_keeps_what_it_says_about_its_samples():
     assert table.frame.shape == (2, 3)
     facts = {"title": "b", "tissue": "lung", "characteristics": "old"}
     assert table.sample_facts.loc["GSM2"].to_dict() == facts
+
+
+@pytest.mark.parametrize("corner", ["", ","])
+def test_a_sample_sheet_with_row_names_keeps_its_header(corner):
+    table = read_table(f"{corner}group,batch\na,x,u\nb,x,v\nc,y,u\n".encode())
+    assert list(table.frame) == ["Column 1", "group", "batch"]
+
+
+@pytest.mark.parametrize("samples", ["A B C D E T", "P1 P2 P3 P4 P5 P6", "a adjacent b c d e"])
+def test_samples_may_be_named_like_results(samples):
+    content = f"gene {samples}\ng1 5 6 7 8 9 5\ng2 50 60 70 80 90 50\n"
+    assert holds(lambda data: interpret(read_table(data)), content) == "samples"

@@ -94,7 +94,7 @@ def test_two_columns_of_whole_numbers_are_not_decimal_commas():
 @pytest.mark.parametrize("cells", [["1,234", "12"], ["1,234", "0.5"], ["1.234", "0,5"]])
 def test_a_mark_that_may_group_thousands_is_not_guessed(cells):
     with pytest.raises(Question, match=rf"row 2 \('a'\).*'{cells[0]}'"):
-        whole(read("gene;e\na;{}\nb;{}\n".format(*cells)))
+        interpret(read("gene;e\na;{}\nb;{}\n".format(*cells)), Choices(kind="e"))
 
 
 def test_floats_are_exactly_what_was_typed():

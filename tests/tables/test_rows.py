@@ -32,6 +32,7 @@ def test_repeats_are_seen_in_a_long_table():
         {"pathway": ["a", "b"] * 15, "molecule": GENES},
         {"chr": ["chr1", "chr2"] * 15, "pos": range(30)},
         {"ID": ["."] * 30},
+        {"biotype": ["a", "b"] * 15},
     ],
 )
 def test_rows_that_another_column_tells_apart_need_no_question(columns):
@@ -97,3 +98,15 @@ def test_markers_of_clusters_from_the_same_data_get_no_bound(columns):
 def test_gene_names_that_became_dates_are_pointed_out(date):
     assert date in interpret(table(gene=[date, *GENES[1:]], p=P)).warnings[0]
     assert interpret(table(gene=["MARCH1", "SEPT2", *GENES[2:]], p=P)).warnings == ()
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"look": range(30)},
+        {"test": np.repeat(GENES[:6], 5), "n": range(30)},
+        {"metric": ["a", "b"] * 15, "interval": [f"({p:.3f}, 1)" for p in P]},
+    ],
+)
+def test_looks_are_noticed_without_a_column_named_like_ids(columns):
+    assert question(table(**columns, p=P)).option == "rows"

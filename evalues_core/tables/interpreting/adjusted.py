@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from evalues_core.tables import names
 SMALLEST = 5000  # The strongest results show the total as well as all of them do.
 _RELATIVE_ERROR = 1e-6  # Single precision.
 _UNDERFLOW = 1e-290
+_TIGHT = 1.25  # Two digits in both columns leave the total about this uncertain.
 _BY_RANK = re.compile(r"fdr|\bbh\b|benjamini|qval|\bq\b")
 _OTHER_SCALE = re.compile(r"lfdr|lfsr|local|locfdr")
 
@@ -39,9 +41,12 @@ class Rounded:
     def __getitem__(self, rows: np.ndarray) -> "Rounded":
         return Rounded(self.low[rows], self.high[rows])
 
+    def triple(self) -> Floats:
+        return np.array([self.low, (self.low + self.high) / 2, self.high])
+
 
 def rounding(values: Floats) -> Floats:
-    """Half a unit in each value's last digit. A lone digit is the column's last decimal or not."""
+    """Half a unit in each value's last digit. A value is taken to show at least two."""
     size = np.where(np.isfinite(values) & (np.abs(values) > _UNDERFLOW), np.abs(values), 0)
     power = 10.0 ** np.floor(np.log10(size, out=np.zeros(len(size)), where=size > 0))
     half = _RELATIVE_ERROR * size
@@ -71,53 +76,72 @@ def implied_total(p: Rounded, q: Rounded, count: int, name: str) -> Implied | No
     usable &= (q.high > q.high[0]) | (q.high > 1e-14)  # Some programs stop at machine precision.
     if not usable.any():
         return Implied()
-    rank = np.arange(1.0, len(usable) + 1)
-    uncapped = usable & (q.high < 1)
     rises = np.diff(q.high + q.low) > 0
-    first, last = np.append(True, rises), np.append(rises, False)
-    low = np.where(usable, q.low, 0) / np.maximum(p.high, _UNDERFLOW)
-    high = q.high / np.maximum(p.low, _UNDERFLOW)
-    sidak_low, sidak_high = (
-        _log_complement(np.where(usable, q.low, 0))
-        / _log_complement(np.maximum(p.high, _UNDERFLOW)),
-        _log_complement(q.high) / _log_complement(np.maximum(p.low, _UNDERFLOW)),
-    )
-
-    def fit(least: Floats, most: Floats, at_least: Mask, at_most: Mask) -> tuple[float, float]:
-        return least[at_least & usable].max(initial=0), most[at_most & uncapped].min(initial=np.inf)
+    first, last = np.append(True, rises)[usable], np.append(rises, False)[usable]
+    rank, p, q = np.flatnonzero(usable) + 1, p[usable], q[usable]
+    # Each of these has three rows: the lowest, the likeliest and the highest that rounding allows.
+    above, below = q.triple(), p.triple()[::-1]
+    ratio, sidak = above / below, _log_complement(above) / _log_complement(below)
+    every, uncapped = np.ones(len(rank), dtype=bool), q.high < 1
 
     # A step-up procedure's value is its own in the last row of a tie; a step-down's, the first.
-    by_rank = fit(low * rank, high * rank, usable, last)
-    fits = [
-        by_rank,  # Benjamini–Hochberg, and multiples of it.
-        fit(low, high, usable, usable),  # Bonferroni
-        fit(sidak_low, sidak_high, usable, usable),
-        fit(low + rank - 1, high + rank - 1, first, usable),  # Holm
+    step_up = _fit(ratio * rank, every, uncapped & last)  # Benjamini–Hochberg and its multiples
+    family_wise = [
+        _fit(ratio, every, uncapped),  # Bonferroni
+        _fit(sidak, every, uncapped),
+        _fit(ratio + rank - 1, first, uncapped),  # Holm
     ]
     # If nothing was cut, the weakest row ends a tie too.
-    closing = last | (rank == count)
-    whole = fit(low * rank, high * rank, usable, closing)
-    hochberg = fit(low + rank - 1, high + rank - 1, usable, closing)
-    trials = [(ends, count) for ends in (whole, hochberg, *fits[1:])] + [(whole, yekutieli(count))]
-    if allowed := [most / total for (least, most), total in trials if least <= total <= most]:
-        return Implied(recomputes=min(allowed) < 1.2)
+    closing = uncapped & (last | (rank == count))
+    whole, hochberg = _fit(ratio * rank, every, closing), _fit(ratio + rank - 1, every, closing)
+    trials = [(fit, count) for fit in (whole, hochberg, *family_wise)] + [(whole, yekutieli(count))]
+    if allowed := [fit.most / total for fit, total in trials if fit.least <= total <= fit.most]:
+        return Implied(recomputes=min(allowed) < _TIGHT)
 
     says_rank = _BY_RANK.search(names.words(name)) is not None
-    if says_rank and by_rank[0] <= by_rank[1]:
-        fits = [by_rank]
-    if fitting := [(least, most) for least, most in fits if least <= most < np.inf]:
-        least, most = max(fitting)
+    fits = [fit for fit in (step_up, *family_wise) if fit.least <= fit.most < np.inf]
+    if says_rank and step_up in fits:
+        fits = [step_up]
+    if fits:
+        best = next(fit for fit in fits if fit.most >= max(fits).least)
         # Storey's q-values are those of a fraction of the tests, which is no whole number.
-        storey = re.search(r"qval|\bq\b", names.words(name)) and most - least > 0.5
-        exact = math.ceil(least) <= most < 1.1 * least + 1 and not storey
-        exactly = max(round((least + most) / 2), math.ceil(least)) if exact else None
-        return _within_limit(min(fitting)[0], exactly, (least, most) == by_rank)
+        storey = re.search(r"qval|\bq\b", names.words(name)) and best.most - best.least > 0.5
+        return _implied(min(fits).least, None if storey else best, best == step_up)
+
     # Rows are missing from among the strong ones. No procedure multiplies p by more than the total.
-    early = np.flatnonzero(uncapped & (q.high < 0.5))[:20]
-    if not (says_rank or (sidak_high[early] + rank[early] < 0.6 * low.max()).any()):
-        return _agreed(low, high, uncapped, count, False)
-    rank = np.cumsum(np.append(True, np.diff(p.high) > 0))  # Copies of a row have one rank.
-    return _agreed(low * rank, high * rank, uncapped & last, count, True)
+    early = np.flatnonzero(q.high < 0.5)[:20]
+    by_rank = says_rank or bool((sidak[2, early] + rank[early] < 0.6 * ratio[0].max()).any())
+    if by_rank:
+        copies = np.cumsum(np.append(False, np.diff(p.high) == 0))  # They may share one rank.
+        ratio, uncapped = ratio * (rank - copies), uncapped & last
+    agreeing = uncapped & (ratio[2] >= ratio[0].max()) & (ratio[2] < _TIGHT * ratio[0])
+    fit = _fit(ratio, every, agreeing)
+    if agreeing.sum() >= 3:
+        return _implied(fit.least, fit, by_rank)
+    # An estimate from permutations can be somewhat above any of the formulas.
+    return _implied(fit.least, None, by_rank) if fit.least > 1.5 * count else Implied()
+
+
+class _Fit(NamedTuple):
+    """The totals that a procedure allows."""
+
+    least: float
+    likely: float
+    most: float
+
+
+def _fit(totals: Floats, at_least: Mask, at_most: Mask) -> _Fit:
+    """Join each row's range of totals, given the rows that bound it from either side."""
+    least, most = totals[0, at_least].max(initial=0), totals[2, at_most].min(initial=np.inf)
+    both = totals[1, at_least & at_most]
+    return _Fit(least, min(max(np.median(both), least), most) if len(both) else least, most)
+
+
+def _implied(least: float, fit: _Fit | None, by_rank: bool) -> Implied:
+    floor = math.ceil(min(least, 1e12))
+    if fit and math.ceil(fit.least) <= fit.most < min(_TIGHT * fit.least + 1, MAX_HYPOTHESES):
+        return Implied(floor, max(round(fit.likely), math.ceil(fit.least)), by_rank=by_rank)
+    return Implied(floor, by_rank=by_rank)
 
 
 def yekutieli(count: float) -> float:
@@ -127,19 +151,3 @@ def yekutieli(count: float) -> float:
 
 def _log_complement(values: Floats) -> Floats:
     return -np.log1p(-np.minimum(values, 1 - 1e-15))
-
-
-def _agreed(low: Floats, high: Floats, decisive: Mask, count: int, by_rank: bool) -> Implied:
-    """A total if three rows agree on it, and otherwise only a floor."""
-    least = low.max()
-    agreeing = decisive & (high >= least) & (high < 1.01 * least)
-    if agreeing.sum() < 3:
-        # An estimate from permutations can be somewhat above any of the formulas.
-        return _within_limit(least, None, by_rank) if least > 1.5 * count else Implied()
-    return _within_limit(least, round((least + high[agreeing].min()) / 2), by_rank)
-
-
-def _within_limit(least: float, exactly: int | None, by_rank: bool) -> Implied:
-    if max(least, exactly or 0) > MAX_HYPOTHESES:
-        return Implied(min(math.ceil(least), 10**12), by_rank=by_rank)
-    return Implied(math.ceil(least), exactly, by_rank=by_rank)

@@ -14,7 +14,7 @@ _DATE = (
     r"|\d{4}-\d\d-\d\d([T ].*)?|\d\d?/\d\d?/\d{2,4}"
 )
 _DAY_NUMBER = r"(3[6-9]|4\d)\d{3}"  # What a date becomes when its format is cleared.
-_MOST_GENES = 200_000
+_MOST_GENES = 100_000
 
 
 def about_values(table: Table, choices: Choices) -> Iterator[str]:
@@ -41,6 +41,8 @@ def about_ids(table: Table, columns: list[str]) -> Iterator[str]:
         if ids.dtype.kind in "iuf":
             continue
         found = ids[ids.str.fullmatch(f"{_DATE}|{_DAY_NUMBER}").to_numpy(bool)]
+        if not len(found):
+            continue
         days = found.str.isdigit()
         if days.any() and ids.str.isdigit().sum() > days.sum():
             found = found[~days]  # Numbers are this column's own IDs.

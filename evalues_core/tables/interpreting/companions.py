@@ -3,6 +3,8 @@
 import re
 from itertools import takewhile
 
+import pandas as pd
+
 from evalues_core.tables import names
 from evalues_core.tables.interpreting.repeats import mostly_repeats
 from evalues_core.tables.reading.cells import is_number
@@ -11,11 +13,14 @@ from evalues_core.tables.table import Table
 
 _NOT_IDS = re.compile(
     r"chr(om(osome)?)?|seqnames|strand|ref|alt|a[012x]|n?ea|oa|.*allele\d?|direction|regulat\w*"
-    r"|sig\w*|stars|status|test|method|.*date|time(stamp)?"
+    r"|sig\w*|stars|status|method|.*date|time(stamp)?"
 )
-_NUMBERED = re.compile(r"comparison|experiment|item|variable|outcome|metric|trial|study|arm|pair")
-_SERIAL = ("id", "rowid", "row", "label", "name")
+_NUMBERED = re.compile(
+    r"comparison|experiment|item|variable|outcome|metric|trial|study|arm|pair|run"
+)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}\b")
+_MEASURE = re.compile(r"[\[(]?-?\d*\.\d+([ ,;±%)\]]|$)")  # Such as 1.2 (0.9, 1.6).
+_MOST_LEVELS = 10
 _MOST_TRIED = 6
 
 
@@ -77,7 +82,7 @@ def text_columns(table: Table, columns: list[str]) -> list[str]:
 
 
 def _holds_names(cells: list[str]) -> bool:
-    numbers = sum(is_number(cell) and not cell.isdigit() for cell in cells)
+    numbers = sum(bool(_MEASURE.match(c)) or (is_number(c) and not c.isdigit()) for c in cells)
     return 10 * numbers < len(cells) and not all(map(_DATE.match, cells))
 
 
@@ -90,9 +95,18 @@ def id_columns(table: Table, column: str | None) -> list[str]:
         named = beside + named
     if named:
         return named[:_MOST_TRIED]
-    numbered = [name for name in own if _NUMBERED.fullmatch(names.key(name))]
-    whole = [name for name in numbered if table.frame[name].dtype.kind in "iu"]
-    return (text_columns(table, list(own)) + whole)[:_MOST_TRIED]
+    look = names.find(own, *names.LOOKS)
+    texts = [name for name in text_columns(table, list(own)) if name != look]
+    whole = [name for name in own if table.frame[name].dtype.kind in "iu" and name != look]
+    numbered = [name for name in texts + whole if _NUMBERED.fullmatch(names.key(name))]
+    texts = [c for c in texts if look or c in numbered or not _is_category(table.frame[c])]
+    return list(dict.fromkeys(texts + numbered))[:_MOST_TRIED]
+
+
+def _is_category(cells: pd.Series) -> bool:
+    """Whether a few levels fill many rows each, as a type of gene or of test does."""
+    levels = cells.iloc[:: len(cells) // 5000 + 1].nunique()
+    return levels <= min(_MOST_LEVELS, len(cells) / 15)
 
 
 def _beside(table: Table, column: str, own: dict[str, str]) -> list[str]:
@@ -105,11 +119,22 @@ def _beside(table: Table, column: str, own: dict[str, str]) -> list[str]:
     return text_columns(table, [name for name in order[max(earlier) + 1 : at] if name in own])[:1]
 
 
-def distinct_ids(table: Table, candidates: list[str]) -> str | None:
-    """The first of the candidates that tells most rows apart, other than by numbering them."""
-    for name in candidates:
-        cells = table.frame[name]
-        numbers_rows = name != candidates[0] and names.key(name) in _SERIAL
-        if not numbers_rows and cells.iloc[:1000].notna().any() and not mostly_repeats(cells):
-            return name
-    return None
+def naming_columns(table: Table, candidates: list[str]) -> list[str]:
+    """The candidates that hold something other than the row's number."""
+    columns = {name: table.frame[name] for name in candidates}
+    return [c for c, cells in columns.items() if cells.notna().any() and not _counts_up(cells)]
+
+
+def _counts_up(cells: pd.Series) -> bool:
+    places = [*range(min(len(cells), 10)), len(cells) - 1]
+    found = [str(cells.iat[place]) for place in places]
+    return any(found == [str(start + place) for place in places] for start in (0, 1))
+
+
+def choose_id_column(table: Table, column: str | None) -> str | None:
+    """The first candidate, unless its IDs mostly repeat and another's do not."""
+    candidates = id_columns(table, column)
+    if len(candidates) > 1 and mostly_repeats(table.frame[candidates[0]]):
+        others = naming_columns(table, candidates[1:])
+        return next((c for c in others if not mostly_repeats(table.frame[c])), candidates[0])
+    return next(iter(candidates), None)

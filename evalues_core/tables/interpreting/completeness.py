@@ -158,6 +158,8 @@ def _verdict(listed: Listed, name: str) -> Implied | None:
     cells = parse_column(column if len(column) == len(listed.rows) else column.iloc[listed.rows])
     q, loose = cells.values, cells.below | cells.above
     p = listed.p
+    if "fdr" in names.key(name) and not names.is_logarithm(name) and (q > 1.01).any():
+        return None  # DAVID gives a percentage.
 
     def among(places: Ints | None) -> Implied | None:
         known = ~np.isnan(q if places is None else q[places])

@@ -65,10 +65,7 @@ def _resolve(table: Table, choices: Choices) -> Iterator[Choices]:
 def _id_column(table: Table, choices: Choices) -> str | None:
     if choices.id_column is not None:
         return require_column(table, choices.id_column, "id_column")
-    candidates = companions.id_columns(table, choices.column)
-    return (candidates[1:] and companions.distinct_ids(table, candidates)) or next(
-        iter(candidates), None
-    )
+    return companions.choose_id_column(table, choices.column)
 
 
 def listed_values(table: Table, choices: Choices) -> int:
@@ -196,18 +193,19 @@ def _signed_columns(table: Table, own: dict[str, str]) -> list[str]:
     numeric = [name for name in table.numeric_columns if name in own]
     effect = companions.effect_column(table, own)
     signed = [c for c in numeric if names.kind_of(own[c]) in ("z", "t")]
+    signed += [c for c in numeric if names.key(own[c]) in names.SLOPES]
     return ([effect] if effect else []) + [c for c in signed if not has_other_meaning(table, c)]
 
 
 def _repeating_ids(table: Table, choices: Choices, rows: Ints) -> str | None:
-    """The ID column, if most of its IDs repeat and no other column of IDs tells the rows apart."""
-    if (name := choices.id_column) is None:
-        return None
-    ids = table.frame[name]
-    if not mostly_repeats(ids if len(rows) == len(ids) else ids.iloc[rows]):
-        return None
-    candidates = [name, *companions.id_columns(table, choices.column)]
-    return None if companions.distinct_ids(table, candidates) else name
+    """A column of IDs that mostly repeat, or of looks, if no column tells the rows apart."""
+    candidates = [*filter(None, [choices.id_column]), *companions.id_columns(table, choices.column)]
+    candidates = companions.naming_columns(table, list(dict.fromkeys(candidates)))
+    if not candidates:
+        return names.find(table.frame, *names.LOOKS)
+    columns = (table.frame[name] for name in candidates)
+    repeats = (mostly_repeats(ids if len(rows) == len(ids) else ids.iloc[rows]) for ids in columns)
+    return candidates[0] if all(repeats) else None
 
 
 def _assumptions(values: Floats, resolved: Choices, given: Choices, total: int) -> Iterator[str]:

@@ -46,8 +46,8 @@ def _name_the_same(left: pd.Series, right: pd.Series) -> bool:
     """Whether the columns draw on one list of items, and not on a few levels such as groups."""
     if 2 * (left == right).sum() > len(left):
         return False
-    ones, others = pd.Series(left.dropna().unique()), right.dropna().unique()
-    if not 0 < min(len(ones), len(others)) <= 2 * ones.isin(others).sum():
+    ones, others = (set(column.dropna().unique().tolist()) for column in (left, right))
+    if not 0 < min(len(ones), len(others)) <= 2 * len(ones & others):
         return False
     return 10 * max(len(ones), len(others)) ** 2 > len(left)
 

@@ -8,11 +8,12 @@ from evalues_core.support.phrases import listed, quoted
 from evalues_core.support.types import Floats
 from evalues_core.tables import names
 from evalues_core.tables.choices import Choices, KindName, Question
-from evalues_core.tables.interpreting.kinds import KINDS, LOGARITHMS
+from evalues_core.tables.interpreting.kinds import LOGARITHMS
 from evalues_core.tables.interpreting.misplaced import refuse_samples
 from evalues_core.tables.interpreting.values import (
     SLACK,
     all_fractions,
+    possible_kinds,
     present_values,
     some_values,
 )
@@ -96,6 +97,8 @@ def choose_column(table: Table, choices: Choices) -> str:
             "column",
             table.frame,
         )
+    if _are_samples(table, columns):
+        refuse_samples(table)
     main = [name for name in columns if not names.is_side_test(name)]
     kinds = {name: _named_kind(table, name) for name in main}
     if choices.kind == "e":
@@ -119,11 +122,21 @@ def choose_column(table: Table, choices: Choices) -> str:
     raise _which_column(columns, sorted(likely, key=lambda c: not names.mentions_p(c)) + named)
 
 
+def _are_samples(table: Table, columns: list[str]) -> bool:
+    """Whether a matrix's samples only seem to be results: one is called T, or all are fractions."""
+    if len(columns) < 6 or any(names.mentions_p(c) or names.is_adjusted(c) for c in columns):
+        return False
+    if named := list(filter(names.kind_of, columns)):
+        return all(len(name) == 1 and (some_values(table, name) >= 0).all() for name in named)
+    return all(name[-1].isdigit() for name in columns)
+
+
 def _only(table: Table, best: list[str], kinds: dict[str, KindName | None]) -> str:
     """The one column among the best named, unless another could be the test of interest."""
     if len(best) > 1:
         best = [name for name in best if some_values(table, name).any()] or best
-    if len(best) == 1 and kinds[best[0]] == "p" and not names.plain_kind(best[0]):
+    labelled = not (names.plain_kind(best[0]) or names.is_contrast(best[0]))
+    if len(best) == 1 and kinds[best[0]] == "p" and labelled:
         # A label such as 'xyz_pvalue' may be a side test's, beside a main one of unknown name.
         best += [
             name
@@ -200,11 +213,7 @@ def choose_kind(table: Table, column: str, choices: Choices) -> KindName:
 
 
 def _which_kind(column: str, values: Floats) -> Question:
-    possible = [
-        name
-        for name, kind in KINDS.items()
-        if not ((values < kind.low - SLACK) | (values > kind.high + SLACK)).any()
-    ]
+    possible = possible_kinds(values)
     bases = [name for name in possible if name in LOGARITHMS][:2]
     if bases and names.is_logarithm(column) and names.mentions_p(column):
         if re.search(r"log ?2", names.words(column)):

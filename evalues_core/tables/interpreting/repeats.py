@@ -26,10 +26,10 @@ def count_repeats(ids: pd.Series) -> int:
 def mostly_repeats(column: pd.Series) -> bool:
     """Whether most rows share their ID with another row. Missing IDs are not shared."""
     count = len(column)
-    if count > _STEP:
-        # If most are shared, this many rows hold about 100 pairs or more: the birthday problem.
+    if count > 2**12:
+        # If most are shared, this many rows hold 100 pairs or more on average, as with birthdays.
         rows = np.random.default_rng(0).choice(count, int(20 * count**0.5), replace=False)
-        if _shared(_taken(column, np.sort(rows))) < 100:
+        if _shared(_taken(column, np.sort(rows))) < 80:
             return False
     return 2 * _shared(column) > count
 

@@ -18,7 +18,7 @@ _VARIANT_TEST = re.compile(
 _UNTESTED = ["NOTEST", "LOWDATA", "HIDATA", "FAIL"]
 # R's rbind numbers repeated row names, and lapply puts a model's name before them.
 _INTERCEPT = r"(?i).*\(intercept\)[\d.]*|intercept|intrcpt|const|\(?constant\)?|_cons"
-_GLANCE = 500
+_GLANCE = 2000
 
 
 def covariate_rows(table: Table) -> tuple[Mask, list[str]]:
@@ -53,8 +53,9 @@ def intercept_rows(table: Table, texts: list[str]) -> tuple[Mask, list[str]]:
     """The rows that test a model's intercept, unless no other row is there, with a note."""
     for name in texts:
         cells = table.frame[name]
+        # Intercepts come once in each model, or sort to one end.
         ends = (cells.iloc[:_GLANCE], cells.iloc[-_GLANCE:])
-        if len(cells) < 100 * _GLANCE or any(e.str.fullmatch(_INTERCEPT).any() for e in ends):
+        if any(e.str.fullmatch(_INTERCEPT).any() for e in ends):
             rows = cells.str.fullmatch(_INTERCEPT).to_numpy(bool)
             if rows.any() and not rows.all():
                 what = counted(int(rows.sum()), "row")

@@ -49,7 +49,8 @@ def copied_rows(ids: pd.Series, values: Floats, choices: Choices) -> tuple[Mask,
     separate = {"Each row is a different hypothesis": {"rows": "separate"}}
     copies = pd.DataFrame({"id": ids.array, "value": values}).duplicated().to_numpy()
     copies = copies & (ids.notna() & ~ids.isin(MISSING)).to_numpy()
-    if choices.rows == "copies" and not mostly_repeats(ids[~copies]):
+    are_copies = copies.any() and not mostly_repeats(ids[~copies])
+    if choices.rows == "copies" and are_copies:
         return copies, [f"Left out {counted(int(copies.sum()), 'row')} with a copied ID and value."]
     if choices.rows == "looks":
         raise Question(
@@ -61,13 +62,18 @@ def copied_rows(ids: pd.Series, values: Floats, choices: Choices) -> tuple[Mask,
             separate,
         )
     answers = separate | {"They are repeated looks at one hypothesis": {"rows": "looks"}}
-    if not mostly_repeats(ids[~copies]):
+    if are_copies:
         answers = {"They are copies: keep one of each": {"rows": "copies"}} | answers
+    sign = (
+        f"The table has no IDs, but a column {quoted(ids.name)}."
+        if names.key(str(ids.name)) in names.LOOKS
+        else f"Most IDs in {quoted(ids.name)} occur more than once: {len(ids):,} rows have "
+        f"{counted(ids.nunique(), 'ID')}."
+    )
     raise Question(
-        f"Most IDs in {quoted(ids.name)} occur more than once: {len(ids):,} rows have "
-        f"{counted(ids.nunique(), 'ID')}. What is a row? It may be a hypothesis of its own, such "
-        "as a gene in one of several comparisons, or one of several results for one hypothesis, "
-        "such as an interim look.",
+        f"{sign} What is a row? It may be a hypothesis of its own, such as a gene in one of "
+        "several comparisons, or one of several results for one hypothesis, such as an interim "
+        "look.",
         "rows",
         [answer["rows"] for answer in answers.values()],
         answers,

@@ -33,6 +33,15 @@ def all_fractions(table: Table, name: str) -> bool:
     return bool(inside.all() and ((values > 0) & (values < 1)).any())
 
 
+def possible_kinds(values: Floats) -> list[str]:
+    """The kinds whose range holds all the values."""
+    return [
+        name
+        for name, kind in KINDS.items()
+        if not ((values < kind.low - SLACK) | (values > kind.high + SLACK)).any()
+    ]
+
+
 def read_values(table: Table, choices: Choices, used: Mask) -> tuple[Floats, Mask, list[str]]:
     """The chosen column, checked in the rows that are used, and which cells only bound a value."""
     kind = KINDS[str(choices.kind)]
@@ -75,7 +84,7 @@ def _within_range(table: Table, choices: Choices, values: Floats, used: Mask) ->
         f"{_first(table, choices, outside)}, but each {kind.label} must {allowed}. "
         "Correct it, or choose another kind.",
         "kind",
-        [name for name in KINDS if name != choices.kind],
+        [name for name in possible_kinds(values[used]) if name != choices.kind],
     )
 
 

@@ -198,6 +198,11 @@ def _without_numbers(rows: Rows) -> Layout:
     if not any(filled):
         raise ValueError("There is no table here. Give one row for each hypothesis.")
     at = filled.index(max(filled))
+    if at and filled[at - 1] == filled[at] - 1 > 0:
+        # R and pandas leave the column of row names without a name, or even without a cell.
+        above, width = rows[at - 1], len(rows[at])
+        if (len(above) == width and not above[0]) or len(above) == width - 1 > 1:
+            return Layout(["", *above][-width:], at, width, tuple(_skipped(rows[: at - 1])))
     return Layout(rows[at], at + 1, len(rows[at]), tuple(_skipped(rows[:at])))
 
 
