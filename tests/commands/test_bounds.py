@@ -64,7 +64,7 @@ def test_a_total_restores_the_bound_of_a_filtered_list(run):
 
 
 def test_e_values_from_standard_input_lead_with_u1(run):
-    found = json.loads(run("- --kind e --json", input="100\n0.5\n3000\n").stdout)
+    found = json.loads(run("- --kind e --complete --json", input="100\n0.5\n3000\n").stdout)
     assert next(iter(found["bounds"].items())) == ("u1", 2)
 
 
@@ -96,7 +96,7 @@ def test_a_large_file_gives_the_same_answer_from_fewer_columns(run, monkeypatch)
         ("toy.csv --top 201", "--top"),
         ("toy.csv --method nope", "no method"),
         ("toy.csv --sets sets.gmt", "'symbol' matches 79"),
-        ("toy.csv --sets toy.csv", "not GMT"),
+        ("toy.csv --sets toy.csv", "not gene sets"),
         ("absent.csv", "absent.csv"),
     ],
 )

@@ -56,7 +56,9 @@ def _spare_rows(left: Ints, right: Ints, p: Floats) -> Pairs:
     pair = np.minimum(left, right) * (2 * len(p)) + np.maximum(left, right)
     # A cell type can signal to itself, but a variable's correlation with itself is no finding.
     selves = (left == right) & (left >= 0)
-    trivial = (p[selves] < _CERTAIN).all() and selves.sum() > 1
+    # A diagonal has most of the items on it; a few rows whose group shares their name are none.
+    diagonal = 2 * selves.sum() > max(left.max(), right.max(), 2)
+    trivial = diagonal and (p[selves] < _CERTAIN).all()
     order = np.lexsort((p, pair))
     twin = (np.diff(pair[order]) == 0) & (np.diff(left[order]) != 0)
     twin &= np.isclose(p[order][1:], p[order][:-1], rtol=1e-4, atol=0)
