@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.matrices import Matrices, TwoRankings
+from evalues_core.inference.methods import Method
 from evalues_core.inference.methods.permutation import JointNull
 from evalues_core.support.types import Floats, Scale
 
@@ -33,3 +35,10 @@ class Hypotheses:
             lead=self.scale,
             joint_null=self.joint_null,
         )
+
+    def matrices(self, calibrator: str) -> Matrices:
+        return (Matrices if self.other is None else TwoRankings)(self.evidence(calibrator))
+
+    def voids(self, method: Method) -> bool:
+        """Whether the source knows that this method's assumption is false."""
+        return False

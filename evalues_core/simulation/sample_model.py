@@ -8,6 +8,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.methods import PERMUTATION, Method
+from evalues_core.inference.methods.fisher import FISHER
 from evalues_core.samples.design import Design
 from evalues_core.samples.joint import relabelling_test
 from evalues_core.samples.relabelling import Labellings
@@ -45,9 +47,13 @@ class Samples(Settings):
     def count(self) -> int:
         return self.first + self.second
 
-    @property
-    def ignores_batches(self) -> bool:
-        return self.batches > 1 and not self.blocked
+    def allows(self, method: Method, simulation: Simulation) -> bool:
+        """Whether its assumption holds. All but the permutation method need exact p-values."""
+        if (self.batches > 1 and not self.blocked) or (self.tails and method != PERMUTATION):
+            return False
+        # Correlated two-sided tests are not known to be positively dependent, so the rest
+        # need independence, as Fisher's method does.
+        return method.any_dependence or simulation.allows(FISHER)
 
     def values(self, simulation: Simulation, run: int) -> Floats:
         """By sample and feature. A signal's t is near the simulation's mean, for normal noise."""

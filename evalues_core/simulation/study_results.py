@@ -12,7 +12,7 @@ from scipy import special
 from evalues_core.inference.methods import PERMUTATION, Method
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.sample_model import Samples
-from evalues_core.simulation.study import SHORT_LIST, Study, assumption_holds
+from evalues_core.simulation.study import SHORT_LIST, Study
 from evalues_core.simulation.study_runs import Records, batches
 from evalues_core.support.types import Floats
 
@@ -80,7 +80,9 @@ class Outcome:
 
     @property
     def holds(self) -> bool:
-        return assumption_holds(self.method, self.simulation, self.samples)
+        if self.samples:
+            return self.samples.allows(self.method, self.simulation)
+        return self.simulation.allows(self.method)
 
     @property
     def coverage(self) -> Estimate:

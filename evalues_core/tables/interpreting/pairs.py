@@ -46,8 +46,8 @@ def _name_the_same(left: pd.Series, right: pd.Series) -> bool:
     """Whether the columns draw on one list of items, and not on a few levels such as groups."""
     if 2 * (left == right).sum() > len(left):
         return False
-    ones, others = pd.Series(left.dropna().unique()), right.dropna().unique()
-    if not 0 < min(len(ones), len(others)) <= 2 * ones.isin(others).sum():
+    ones, others = (set(column.dropna().unique().tolist()) for column in (left, right))
+    if not 0 < min(len(ones), len(others)) <= 2 * len(ones & others):
         return False
     return 10 * max(len(ones), len(others)) ** 2 > len(left)
 
@@ -56,7 +56,9 @@ def _spare_rows(left: Ints, right: Ints, p: Floats) -> Pairs:
     pair = np.minimum(left, right) * (2 * len(p)) + np.maximum(left, right)
     # A cell type can signal to itself, but a variable's correlation with itself is no finding.
     selves = (left == right) & (left >= 0)
-    trivial = (p[selves] < _CERTAIN).all() and selves.sum() > 1
+    # A diagonal has most of the items on it; a few rows whose group shares their name are none.
+    diagonal = 2 * selves.sum() > max(left.max(), right.max(), 2)
+    trivial = diagonal and (p[selves] < _CERTAIN).all()
     order = np.lexsort((p, pair))
     twin = (np.diff(pair[order]) == 0) & (np.diff(left[order]) != 0)
     twin &= np.isclose(p[order][1:], p[order][:-1], rtol=1e-4, atol=0)
