@@ -38,6 +38,7 @@ def test_a_table_that_shows_itself_whole_keeps_no_answer():
 
 def test_blanks_among_strong_results_count_as_weak_ones():
     found = table(p=[*P[:5], *["-"] * 25])
+    assert question(table(p=[*P[:6], *P[-2:], *["-"] * 22])).option == "total"
     assert "30 rows" in str(question(found))
     assert interpret(found, Choices(complete=True)).hypotheses == 30
     assert interpret(found, Choices(total=5)).hypotheses == 5

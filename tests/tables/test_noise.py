@@ -217,6 +217,9 @@ COMPLETE = {
     "a few rows copied": lambda t, rng: pd.concat([(b := bh(t)), b.nsmallest(3, "pvalue")]),
     "discrete": discrete,
     "permutations": lambda t, rng: bh(permuted(t, rng, 1000)),
+    "a hill": lambda t, rng: pd.concat(
+        [t, t.assign(gene=t["gene"] + "x", pvalue=rng.uniform(0.5, 0.7, len(t)))]
+    ),
     "two contrasts": contrasts,
     "ns": replaced(0.05, "ns"),
     "z": lambda t, rng: bh(t).assign(z=z_of(t).round(2)).drop(columns="pvalue"),

@@ -60,6 +60,11 @@ def test_mirrored_pairs_and_self_pairs_are_left_out(name):
         assert (found.values.tolist(), found.missing) == (P[:21].tolist(), 0)
 
 
+def test_counts_are_not_pairs():
+    first, second, p = square(P[:21])
+    assert interpret(table(n1=first, n2=second, p=p)).hypotheses == 49
+
+
 def test_pairs_with_a_direction_are_asked_about():
     first, second, p = square(P[9:])
     found = table(source=np.take(GENES, first), target=np.take(GENES, second), p=p)

@@ -110,7 +110,9 @@ def _signs_of_a_cut(listed: Listed, recomputes: bool) -> list[str]:
     weak = listed.values < 1 if is_e else listed.values > shape.WEAK
     found, sample = int(np.count_nonzero(weak)), shape.sampled(count)
     p = listed.p[sample]
-    fair = found >= shape.fewest_weak(count) and p.max() > 0.5
+    # Where most results are strong, the blanks may be the other weak ones.
+    rows = count if 3 * found > count else count + listed.missing
+    fair = found >= shape.fewest_weak(rows) and p.max() > 0.5
     # A column that was adjusted after the cut recomputes too, so it cannot vouch for noise.
     if not (fair or (recomputes and not shape.could_be_noise(p))):
         values = counted(count, "e-value" if is_e else "p-value")
@@ -122,7 +124,7 @@ def _signs_of_a_cut(listed: Listed, recomputes: bool) -> list[str]:
     # Among plenty of weak results, an edge between strong ones is only where the signals end.
     lowest = 0.15 if found > 0.3 * count else 0.001 if recomputes else 0
     censored = np.count_nonzero(listed.bounded & weak) >= shape.fewest_weak(count)
-    if not (is_e or censored) and (edge := shape.cliff(p, lowest)):
+    if not (is_e or censored) and (edge := shape.cliff(p, lowest, 0.55 if recomputes else 0.9)):
         signs.append(f"its p-values stop abruptly at about {edge:.2g}")
     if found >= 2:
         signs += _signs_in_effects(listed, sample, weak[sample])

@@ -13,6 +13,9 @@ from evalues_core.tables import names
 from evalues_core.tables.table import Table
 
 _GLANCE = 5000
+_TWINS = re.compile(
+    r"(var|variable|node|item|gene|id|roi|region|feature)[1a] \1[2b]|i j|row col(umn)?|from to"
+)
 _CERTAIN = 1e-10
 
 
@@ -38,8 +41,8 @@ def find_pairs(table: Table, rows: Ints, p: Floats, texts: list[str]) -> Pairs |
 
 
 def _are_twins(first: str, second: str) -> bool:
-    keys = [re.sub(r"[12]$", "", names.key(name)) for name in (first, second)]
-    return keys in (["i", "j"], ["row", "col"], ["row", "column"]) or keys[0] == keys[1]
+    """Whether two columns of whole numbers are named like items, and not like counts."""
+    return _TWINS.fullmatch(f"{names.key(first)} {names.key(second)}") is not None
 
 
 def _name_the_same(left: pd.Series, right: pd.Series) -> bool:

@@ -27,17 +27,19 @@ def fewest_weak(count: int) -> int:
     return max(2, math.ceil(0.05 * count + 0.45 * count**0.5))
 
 
-def cliff(p: Floats, lowest: float) -> float | None:
-    """A p-value above `lowest` at which the results stop more abruptly than chance allows."""
+def cliff(p: Floats, lowest: float, highest: float) -> float | None:
+    """A p-value in this range at which the results stop more abruptly than chance allows."""
     p = np.sort(p)
     distinct = np.unique(p)  # A discrete test piles its results on a few values.
-    cuts = distinct[(distinct > lowest) & (distinct < 0.9)]
+    cuts = distinct[(distinct > lowest) & (distinct < highest)]
     below = np.searchsorted(distinct, cuts, "right") - np.searchsorted(distinct, cuts / 2, "right")
     ends = np.minimum(4 * cuts, 1)
     above = np.searchsorted(p, ends) - np.searchsorted(p, cuts, "right") + np.count_nonzero(p == 1)
     # Signals make the density fall, but to no less than a quarter, and less still near 1.
     odds = np.clip(cuts, 0.25, 0.5) * (ends - cuts) / (cuts / 2)
     surprise = _surprise(above, below + above, odds / (1 + odds))
+    # Rows with few counts make a hill among the weak results, but leave some beyond it.
+    surprise[(cuts > 0.15) & (above > 0.3 * odds * below)] = 0
     if surprise.max(initial=0) < -math.log(_UNLIKELY):
         return None
     return float(cuts[surprise.argmax()])

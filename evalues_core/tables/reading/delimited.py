@@ -1,7 +1,7 @@
 """Blocks of delimited text as columns."""
 
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -36,7 +36,7 @@ def count_byte(data: bytes | np.ndarray, character: str) -> int:
 
 
 def parse_blocks(
-    blocks: Iterator[bytes], line: int, dialect: Dialect
+    blocks: Iterator[bytes], line: int, dialect: Dialect, advanced: Callable[[], None]
 ) -> Generator[Block, None, None]:
     """Blocks of whole rows, from row `line` on, as columns. Several are parsed at once."""
     with ThreadPoolExecutor(_WORKERS) as pool:
@@ -45,6 +45,7 @@ def parse_blocks(
         while waiting:
             waiting.extend(islice(jobs, 1))
             buffer, cells = waiting.popleft().result()
+            advanced()
             comments: list[int] = []
             if cells is None:
                 cells, comments = _parse_as_text(buffer, line, dialect)

@@ -73,7 +73,8 @@ def _fit(rows: Rows) -> tuple[int, int]:
     """The count of like rows with numbers, and how well a header above them fits (0 to 2)."""
     numeric = [i for i, row in enumerate(rows) if len(row) > 1 and has_values(row)]
     if not numeric:
-        return 0, int(len({len(row) for row in rows}) == 1 and len(rows[0]) > 1)
+        widths = {len(row) for row in rows[1:]} or {len(rows[0])}
+        return 0, int(len(rows[0]) > 1 and widths in ({len(rows[0])}, {len(rows[0]) + 1}))
     width, count = Counter(len(rows[i]) for i in numeric).most_common(1)[0]
     first = next(i for i in numeric if len(rows[i]) == width)
     above = {len(row) for row in rows[:first]}

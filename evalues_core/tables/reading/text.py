@@ -49,7 +49,7 @@ def read_text(
     dialect = _dialect(separator, columns, keep(columns), rows[layout.start :])
     start = "".join((values or head)[layout.start :]).encode()
     # Closing ends the parser's threads, also when the work is stopped.
-    with closing(parse_blocks(_blocks(start, text, advanced), layout.start + 1, dialect)) as blocks:
+    with closing(parse_blocks(_blocks(start, text), layout.start + 1, dialect, advanced)) as blocks:
         table = assemble(layout, blocks, dialect.wanted)
     return replace(table, sample_facts=sample_facts(rows[: layout.start], columns))
 
@@ -107,13 +107,12 @@ def _dialect(separator: str, columns: list[str], wanted: list[str], rows: Rows) 
     return Dialect(separator, decimal, columns, wanted, floats)
 
 
-def _blocks(start: bytes, text: Text, advanced: Callable[[], None]) -> Iterator[bytes]:
+def _blocks(start: bytes, text: Text) -> Iterator[bytes]:
     size = 0
     while data := _whole_rows(start, text):
         start = b""
         size += len(data)
         check_size(unpacked=size)
-        advanced()
         yield data
 
 
