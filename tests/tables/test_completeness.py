@@ -78,6 +78,10 @@ def test_the_true_total_does_not_contradict_yekutielis_values():
 def test_an_adjusted_column_vouches_for_strong_results_but_not_for_cut_noise():
     strong, noise = np.geomspace(1e-30, 1e-3, 12), np.linspace(0.001, 0.049, 12)
     assert interpret(table(p=strong, FDR=stats.false_discovery_control(strong))).hypotheses == 12
+    signals = 2 * stats.norm.sf(abs(np.random.default_rng(1).normal(4, 1, 3000)))
+    assert (
+        interpret(table(p=signals, FDR=stats.false_discovery_control(signals))).hypotheses == 3000
+    )
     assert question(table(p=noise, FDR=stats.false_discovery_control(noise))).option == "total"
 
 

@@ -121,10 +121,8 @@ def _signs_of_a_cut(listed: Listed, recomputes: bool) -> list[str]:
         side = "below 1" if is_e else f"above {shape.WEAK}"
         return [f"only {found:,} of its {values} {'is' if found == 1 else 'are'} {side}"]
     signs = []
-    # Among plenty of weak results, an edge between strong ones is only where the signals end.
-    lowest = 0.15 if found > 0.3 * count else 0.001 if recomputes else 0
     censored = np.count_nonzero(listed.bounded & weak) >= shape.fewest_weak(count)
-    if not (is_e or censored) and (edge := shape.cliff(p, lowest, 0.55 if recomputes else 0.9)):
+    if not (is_e or censored) and (edge := shape.cliff(p, recomputes)):
         signs.append(f"its p-values stop abruptly at about {edge:.2g}")
     if found >= 2:
         signs += _signs_in_effects(listed, sample, weak[sample])
@@ -210,8 +208,9 @@ def _p_ranges(listed: Listed, places: Ints) -> Rounded:
         as_p(convert(np.clip(typed + shift, scale.low, scale.high), listed.choices), scale.scale)
         for shift in (-half, half)
     ]
-    unknown = listed.bounded[places] | (listed.p[places] == 0)
-    return Rounded(np.where(unknown, 0, np.minimum(*ends)), np.maximum(*ends))
+    p = listed.p[places]  # A two-sided z of 0.00 is weaker than either of its ends.
+    unknown = listed.bounded[places] | (p == 0)
+    return Rounded(np.where(unknown, 0, np.minimum(*ends)), np.max([*ends, p], axis=0))
 
 
 def _q_ranges(q: Floats, loose: Mask, name: str) -> Rounded:

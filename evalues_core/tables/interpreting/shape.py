@@ -11,6 +11,7 @@ import numpy as np
 from evalues_core.support.types import Floats
 
 WEAK = 0.2
+_STRONG = 0.15
 _SAMPLE = 4000
 _UNLIKELY = 1e-3
 
@@ -27,8 +28,14 @@ def fewest_weak(count: int) -> int:
     return max(2, math.ceil(0.05 * count + 0.45 * count**0.5))
 
 
-def cliff(p: Floats, lowest: float, highest: float) -> float | None:
-    """A p-value in this range at which the results stop more abruptly than chance allows."""
+def cliff(p: Floats, vouched: bool) -> float | None:
+    """A p-value at which the results stop more abruptly than chance allows.
+
+    If an adjusted column has `vouched` for the list, only a sheer drop at a usual cut counts.
+    """
+    lowest, highest = (0.001, 0.55) if vouched else (0, 0.9)
+    if np.mean(p > WEAK) > 0.3:
+        lowest = _STRONG  # With so many weak results, an edge below is only where the signals end.
     p = np.sort(p)
     distinct = np.unique(p)  # A discrete test piles its results on a few values.
     cuts = distinct[(distinct > lowest) & (distinct < highest)]
@@ -39,7 +46,7 @@ def cliff(p: Floats, lowest: float, highest: float) -> float | None:
     odds = np.clip(cuts, 0.25, 0.5) * (ends - cuts) / (cuts / 2)
     surprise = _surprise(above, below + above, odds / (1 + odds))
     # Rows with few counts make a hill among the weak results, but leave some beyond it.
-    surprise[(cuts > 0.15) & (above > 0.3 * odds * below)] = 0
+    surprise[((cuts > _STRONG) | vouched) & (above > 0.3 * odds * below)] = 0
     if surprise.max(initial=0) < -math.log(_UNLIKELY):
         return None
     return float(cuts[surprise.argmax()])

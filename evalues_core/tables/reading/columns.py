@@ -57,8 +57,12 @@ def value_columns(table: Table) -> list[str]:
         name
         for name in table.frame
         if name in numeric
-        or (not names.is_id(name) and any(map(cells.is_number, first_cells(table, name))))
+        or (not names.is_id(name) and any(map(_is_value, first_cells(table, name))))
     ]
+
+
+def _is_value(cell: str) -> bool:
+    return cells.is_number(cell) or cell in ("ns", "n.s.")
 
 
 def first_cells(table: Table, name: str) -> list[str]:
