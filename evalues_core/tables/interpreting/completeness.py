@@ -110,7 +110,9 @@ def _signs_of_a_cut(listed: Listed, recomputes: bool) -> list[str]:
     weak = listed.values < 1 if is_e else listed.values > shape.WEAK
     found, sample = int(np.count_nonzero(weak)), shape.sampled(count)
     p = listed.p[sample]
-    fair = found >= shape.fewest_weak(count) and p.max() > 0.5
+    # Where most results are strong, the blanks may be the other weak ones.
+    rows = count if 3 * found > count else count + listed.missing
+    fair = found >= shape.fewest_weak(rows) and p.max() > 0.5
     # A column that was adjusted after the cut recomputes too, so it cannot vouch for noise.
     if not (fair or (recomputes and not shape.could_be_noise(p))):
         values = counted(count, "e-value" if is_e else "p-value")
@@ -119,10 +121,8 @@ def _signs_of_a_cut(listed: Listed, recomputes: bool) -> list[str]:
         side = "below 1" if is_e else f"above {shape.WEAK}"
         return [f"only {found:,} of its {values} {'is' if found == 1 else 'are'} {side}"]
     signs = []
-    # Among plenty of weak results, an edge between strong ones is only where the signals end.
-    lowest = 0.15 if found > 0.3 * count else 0.001 if recomputes else 0
     censored = np.count_nonzero(listed.bounded & weak) >= shape.fewest_weak(count)
-    if not (is_e or censored) and (edge := shape.cliff(p, lowest)):
+    if not (is_e or censored) and (edge := shape.cliff(p, recomputes)):
         signs.append(f"its p-values stop abruptly at about {edge:.2g}")
     if found >= 2:
         signs += _signs_in_effects(listed, sample, weak[sample])
@@ -208,8 +208,9 @@ def _p_ranges(listed: Listed, places: Ints) -> Rounded:
         as_p(convert(np.clip(typed + shift, scale.low, scale.high), listed.choices), scale.scale)
         for shift in (-half, half)
     ]
-    unknown = listed.bounded[places] | (listed.p[places] == 0)
-    return Rounded(np.where(unknown, 0, np.minimum(*ends)), np.maximum(*ends))
+    p = listed.p[places]  # A two-sided z of 0.00 is weaker than either of its ends.
+    unknown = listed.bounded[places] | (p == 0)
+    return Rounded(np.where(unknown, 0, np.minimum(*ends)), np.max([*ends, p], axis=0))
 
 
 def _q_ranges(q: Floats, loose: Mask, name: str) -> Rounded:
