@@ -9,7 +9,7 @@ import streamlit as st
 from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support.types import MAX_HYPOTHESES
 from evalues_core.tables import KINDS, Choices, Misplaced, Question, Table, suggest
-from ui import controls, results, sources, text, uploads, workspace
+from ui import controls, questions, results, sources, text, uploads, workspace
 from ui.state import attempt, controlled, remember
 from ui.workspace import Desk
 
@@ -85,15 +85,10 @@ def _reading_controls(desk: Desk, table: Table, choices: Choices) -> None:
 
 
 def _ask(desk: Desk, error: ValueError, table: Table, choices: Choices) -> None:
-    text.finding("One question before any bound", table.name)
-    text.problem(error)
+    questions.ask(table.name, error, partial(_answer, desk, choices.column))
     if isinstance(error, Misplaced):
         uploads.offer_its_place(desk.work, error)
     if isinstance(error, Question):
-        with st.container(horizontal=True):
-            for words, changes in error.answers.items():
-                answer = desk, choices.column, changes
-                st.button(text.plain(words), on_click=attempt(_answer), args=answer)
         with st.container(width=360):
             _choice(desk, error.option, table, choices, "asked")
 
@@ -123,6 +118,6 @@ def show() -> None:
         results.preview(table, used)
         return
     with st.sidebar:
-        controls.view_controls(desk.recipe, desk.view, analysis.method)
+        controls.view_controls(desk.recipe, desk.view, analysis)
         controls.folded("From p-values to e-values", partial(_calibrator, desk))
     results.show_results(desk, analysis, used)

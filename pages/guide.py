@@ -21,7 +21,7 @@ def _apply(answers: Answers) -> None:
 
 def _where_it_applies(answers: Answers) -> None:
     space = workspace.current()
-    if (work := space.shown()) is None:
+    if (work := space.shown(raw=False)) is None:
         return
     name = quoted(work.name) if work in space.own else f"the example {quoted(work.name)}"
     with st.container(horizontal=True, vertical_alignment="center"):

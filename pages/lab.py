@@ -6,6 +6,9 @@ import streamlit as st
 
 from evalues_core.figures import lab as figures
 from evalues_core.figures.tables import table
+from evalues_core.inference.methods import PERMUTATION
+from evalues_core.inference.methods.mean import U1
+from evalues_core.simulation import sample_model
 from evalues_core.simulation import study_wording as words
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study import (
@@ -44,6 +47,7 @@ class _Part(Stored[M]):
 
 SIMULATION = _Part("study-simulation", Simulation())
 SWEEP = _Part("study-sweep", Sweep.usual("strength"))
+SAMPLES = _Part("study-samples", sample_model.Samples())
 PATHWAY = _Part("study-pathway", Pathway())
 
 
@@ -124,12 +128,25 @@ def _expert_controls() -> None:
         st.slider("Its share of the nulls", 0.0, 1.0, **PATHWAY.bind("null_share"))
 
 
+def _sample_controls() -> None:
+    left, right = st.columns(2)
+    left.number_input("First group", 3, sample_model.MAX_GROUP, **SAMPLES.bind("first"))
+    right.number_input("Second group", 3, sample_model.MAX_GROUP, **SAMPLES.bind("second"))
+    label = "Heavy tails: degrees of freedom"
+    st.number_input(label, 1, 100, value=None, placeholder="Normal noise", **SAMPLES.bind("tails"))
+    st.slider("Share missing", 0.0, sample_model.MAX_MISSING, **SAMPLES.bind("missing"))
+    st.number_input("Batches", 1, sample_model.MAX_BATCHES, **SAMPLES.bind("batches"))
+    st.checkbox("The analysis allows for them", **SAMPLES.bind("blocked"))
+
+
 def _sidebar() -> None:
     st.number_input("Repeats", 1, LabStudy.MAX_RUNS, step=500, **STUDY.bind("repeats"))
+    if STUDY.value.samples:
+        controls.folded("The raw samples", _sample_controls)
     _sweep_controls()
     controls.simulation_controls(SIMULATION, max_size=LabStudy.MAX_SIZE, runs=False)
     controls.level_control(STUDY)
-    controls.method_control(STUDY)
+    controls.method_control(STUDY, "Methods", PERMUTATION if STUDY.value.samples else U1)
     with st.expander("More of the study"):
         _expert_controls()
     st.caption(

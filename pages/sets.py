@@ -124,7 +124,7 @@ def show() -> None:
         return
     with st.sidebar:
         _options(desk, analysis)
-        controls.view_controls(desk.recipe, desk.view, analysis.method)
+        controls.view_controls(desk.recipe, desk.view, analysis)
     display = Display(analysis, desk.work.view)
     _current_set(desk, display)
     if desk.work.listed_sets:

@@ -49,7 +49,7 @@ def show() -> None:
     analysis = remember("simulation", simulation, lambda: Analysis(simulation.hypotheses(), recipe))
     display = Display(analysis := analysis.having(recipe=recipe), VIEW.value)
     with st.sidebar:
-        controls.view_controls(TERMS, VIEW, analysis.method)
+        controls.view_controls(TERMS, VIEW, analysis)
     headline(display, TERMS, analysis.finding(), analysis.account(), partial(_share, display))
     current = next((name for name, picture in PICTURES.items() if _is_shown(picture)), None)
     st.pills(

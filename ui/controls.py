@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from evalues_core.analysis import Analysis
 from evalues_core.figures.view import View
 from evalues_core.inference.methods import METHODS, Method, get_method
 from evalues_core.inference.methods.u_statistics import MAX_ORDER, mixture
@@ -54,10 +55,10 @@ def level_control(store: Stored[Any]) -> None:
     )
 
 
-def method_control(store: Stored[Any], label: str = "Methods", own: str | None = None) -> None:
+def method_control(store: Stored[Any], label: str, default: Method, own: str | None = None) -> None:
     """For settings with `methods`. The analysis's `own` method is always shown, so not offered."""
     chosen = store.value.methods
-    offered = [name for name in dict.fromkeys([*METHODS, *chosen]) if name != own]
+    offered = [name for name in dict.fromkeys([*METHODS, default.name, *chosen]) if name != own]
 
     def choose(names: list[str]) -> None:
         names = [*names, *(name for name in chosen if name == own)]
@@ -98,9 +99,9 @@ def _mixture_control(add: Callable[[str], None]) -> None:
         st.rerun()
 
 
-def view_controls(terms: Stored[Any], store: Stored[View], own: Method) -> None:
+def view_controls(terms: Stored[Any], store: Stored[View], analysis: Analysis) -> None:
     level_control(terms)
-    method_control(store, "Compare with", own.name)
+    method_control(store, "Compare with", analysis.evidence.default, analysis.method.name)
     st.toggle(
         "Same scale for all (p = 1/e)",
         help="Colours e-values as the p-values 1/e, which compares like with like.",

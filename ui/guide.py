@@ -8,7 +8,7 @@ import streamlit as st
 from evalues_core import guide
 from evalues_core.analysis import Analysis
 from evalues_core.analysis.recipe import Terms
-from evalues_core.inference.methods import METHODS, Method, get_method
+from evalues_core.inference.methods import METHODS, PERMUTATION, Method, get_method
 from evalues_core.support.settings import Settings
 from evalues_core.support.types import Scale
 from ui import controls, text
@@ -80,7 +80,10 @@ def _method_menu(analysis: Analysis, terms: Stored[Any], compared: list[Method])
     answers, method = ANSWERS.value.changed(scale=analysis.results.scale), analysis.method
     if answers.advice.method != method:
         answers = answers.changed(dependence=guide.needs(method))
-    questions(answers, answered, everything=False)
+    if analysis.evidence.default == PERMUTATION:
+        text.aside("Relabelling the samples measures their dependence, so there is none to assume.")
+    else:
+        questions(answers, answered, everything=False)
     names = [analysis.evidence.default.name, *METHODS, *(m.name for m in (method, *compared))]
     labels = {name: get_method(name).label for name in names}
     controls.select("Method", labels, method.name, lambda name: terms.update(method=name))

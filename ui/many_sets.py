@@ -62,10 +62,10 @@ def _gene_sets(desk: Desk, display: Display) -> Collection | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if gmt and matches:
             text.aside(f"{gmt.name}: {len(matches.positions):,} sets.")
-            st.button("Remove the file", on_click=own.use_gmt, args=(None,))
-        if (removed := own.removed_gmt) is not None:
+            st.button("Remove the file", on_click=own.use, args=("gmt", None))
+        if (removed := own.removed.get("gmt")) is not None:
             st.button(
-                f"Bring back {text.plain(removed.name)}", on_click=own.use_gmt, args=(removed,)
+                f"Bring back {text.plain(removed.name)}", on_click=own.use, args=("gmt", removed)
             )
     if gmt is None or matches is None:
         return None

@@ -120,13 +120,13 @@ def _curves(display: Display, methods: list[Method], window: Viewport, store: St
 
 
 def _difference(display: Display, key: Hashable, store: Stored[View]) -> None:
-    view, names = store.value, [method.name for method in display.methods]
-    pair = view.difference or (names[0], names[min(1, len(names) - 1)])
+    names = [method.name for method in display.methods]
+    pair = display.difference or (names[0], names[min(1, len(names) - 1)])
     if not st.toggle(
         "Show where two methods differ",
         **controlled(
             f"{store.name}-differ",
-            view.difference is not None,
+            display.difference is not None,
             lambda on: store.update(difference=pair if on else None),
         ),
     ):

@@ -117,9 +117,9 @@ def _thresholds(desk: Desk, analysis: Analysis, picker: Picker) -> Rule:
 def match_report(desk: Desk, matches: Matches) -> None:
     if matches.unmatched:
         (text.problem if matches.advice else text.aside)(matches.summary)
-    better = None if desk.work.recipe.is_raw else matches.better_column
+    better = None if desk.work.recipe.design else matches.better_column
     if better and pressed("Use that column for the IDs"):
-        desk.recipe.update(choices=dict(desk.work.recipe.choices) | {"id_column": better})
+        desk.recipe.set(desk.work.recipe.with_options({"id_column": better}))
         st.rerun()
 
 

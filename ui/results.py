@@ -99,9 +99,9 @@ def show_results(desk: Desk, analysis: Analysis, used: list[str | None]) -> None
     display = Display(analysis, desk.work.view)
     with work.progress_bar(f"Computing {analysis.method.label}…"):
         sentence = analysis.finding()
-    heading(desk, display, sentence, analysis.account(display.compared))
+    heading(desk, display, sentence, analysis.account())
     show_matrices(display, desk.key, desk.view)
-    text.note(claims.CAUTION)
+    text.note(f"{claims.CAUTION}\n{analysis.details(display.compared)}".strip())
     if pressed("Choose a set from this table →"):
         workspace.current().choose(desk.work.name)
         go("sets")

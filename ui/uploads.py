@@ -1,6 +1,7 @@
 """Taking in a visitor's files. One that cannot be read leaves their work as it was."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 
@@ -8,12 +9,12 @@ from evalues_core import tables
 from evalues_core.analysis import DataFile, Recipe
 from evalues_core.analysis.files import SAVED_NAME
 from evalues_core.figures.view import View
-from evalues_core.permutation import Design, guess_groups
+from evalues_core.samples import Plan, guess_sheet
 from evalues_core.sharing import saved
 from evalues_core.support.phrases import quoted
 from evalues_core.support.settings import explain
 from evalues_core.workspace.work import Work
-from ui import internals, keeping, text, workspace
+from ui import internals, keeping, workspace
 from ui.state import first_turn, go, pressed
 from ui.work import progress_bar
 
@@ -26,14 +27,27 @@ def fresh_recipe(table: tables.Table, *, raw: bool) -> Recipe:
     recipe = Recipe(choices=tables.Choices(sheet=table.sheet))
     if not raw:
         return recipe
-    first, second = guess_groups(table.frame) or ((), ())
-    taken = {*table.numeric_columns, *first, *second}
-    id_column = next((name for name in table.frame if name not in taken), None)
-    return recipe.changed(design=Design(first=first, second=second, id_column=id_column))
+    return recipe.changed(plan=Plan())
+
+
+def _check_matrix(table: tables.Table) -> None:
+    """Raises `Misplaced` if it is plainly something else."""
+    if len(guess_sheet(table)) >= 4:
+        return
+    if tables.suggest(table).column:
+        raise tables.Misplaced("The file is a table of results.", "results")
+    with suppress(tables.Question):
+        try:
+            tables.interpret(table)
+        except tables.Misplaced as misplaced:
+            if misplaced.holds != "samples":
+                raise
 
 
 def open_table(file: DataFile, *, raw: bool) -> str:
     table, space = workspace.read(file, None, raw=raw), workspace.current()
+    if raw:
+        _check_matrix(table)
     view = shown.view.unfocused() if (shown := space.shown(raw)) else View()
     new = saved.Saved(file, fresh_recipe(table, raw=raw), view)
     return workspace.page_of(space.upload(new, table.sheets))
@@ -51,10 +65,19 @@ def _use_gene_sets(file: DataFile, work: Work | None) -> str:
     tables.read_gmt(file.data)
     if work is None:
         raise ValueError("It holds gene sets. Upload their table first.")
-    work.use_gmt(file)
+    work.use("gmt", file)
     work.recipe = work.recipe.changed(picker=work.recipe.picker.changed(way="gmt"))
     workspace.current().choose(work.name)
     return "sets"
+
+
+def _use_sheet(file: DataFile, work: Work | None) -> str:
+    file.table()
+    if work is None or work.files.table.example:
+        raise ValueError("It is a sample sheet. Upload its matrix under Raw samples first.")
+    work.use("samples", file)
+    workspace.current().choose(work.name)
+    return "samples"
 
 
 def _placed(file: DataFile, accept: Accept) -> str:
@@ -64,21 +87,31 @@ def _placed(file: DataFile, accept: Accept) -> str:
     except tables.Misplaced as misplaced:
         if misplaced.holds == "gene sets":
             page = _use_gene_sets(file, workspace.current().shown())
+        elif misplaced.holds == "sample sheet":
+            page = _use_sheet(file, workspace.current().shown(raw=True))
         elif misplaced.holds in ("results", "samples"):
             page = open_table(file, raw=misplaced.holds == "samples")
         else:
             raise
-        st.session_state["news"] = f"{quoted(file.name)} holds {misplaced.holds}, so it went here."
+        st.session_state["news"] = f"{misplaced} It has been opened here, where it belongs."
         return page
 
 
 def offer_its_place(work: Work, misplaced: tables.Misplaced) -> None:
     """Only offered, since a table of results with odd names can look the same."""
-    if misplaced.holds == "sample sheet":
-        text.aside("Upload the matrix that it describes under Raw samples.")
-    elif pressed("Open it under Raw samples", type="primary"):
-        _take(work.files.table, lambda file: open_table(file, raw=True), "data")
-        workspace.current().close(work.name)
+
+    def move(file: DataFile) -> str:
+        space = workspace.current()
+        if misplaced.holds == "sample sheet":
+            page = _use_sheet(file, space.shown(raw=True))
+        else:
+            page = open_table(file, raw=True)
+        if space.shown() is not work:
+            space.close(work.name)
+        return page
+
+    if pressed("Open it under Raw samples", type="primary"):
+        _take(work.files.table, move, "data")
         _redraw("data")
 
 
@@ -134,3 +167,8 @@ def paste_box() -> None:
 def gmt_uploader(work: Work) -> None:
     label = "Gene sets, as a GMT file"
     _uploader(label, "gmt-upload", lambda file: _use_gene_sets(file, work), "sets")
+
+
+def sheet_uploader(work: Work) -> None:
+    label = "Its sample sheet, if you have one"
+    _uploader(label, "sheet-upload", lambda file: _use_sheet(file, work), "samples")

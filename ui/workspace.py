@@ -70,8 +70,8 @@ class Desk:
     @property
     def key(self) -> tuple[object, ...]:
         """All that the hypotheses depend on."""
-        file = self.work.files.table
-        return file.digest, file.name, self.work.recipe.reading
+        file, sheet = self.work.files.table, self.work.files.samples
+        return file.digest, file.name, sheet and sheet.digest, self.work.recipe.reading
 
     def table(self) -> Table:
         recipe = self.work.recipe

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import TYPE_CHECKING, Any, Self
 
-from evalues_core import permutation, tables
+from evalues_core import permutation, samples, tables
 from evalues_core.analysis.files import Files
 from evalues_core.analysis.pool import Pool
 from evalues_core.analysis.recipe import Recipe
 from evalues_core.analysis.rules import Rule, Top
 from evalues_core.inference import claims
 from evalues_core.inference.hypotheses import Hypotheses
-from evalues_core.inference.methods import Method, get_method
+from evalues_core.inference.methods import PERMUTATION, Method, get_method
 from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support import progress
 from evalues_core.support.phrases import counted
@@ -23,11 +23,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _hypotheses(source: tables.Table | Hypotheses, recipe: Recipe) -> Hypotheses:
+def _hypotheses(
+    source: tables.Table | Hypotheses, sheet: tables.Table | None, recipe: Recipe
+) -> Hypotheses:
     if isinstance(source, Hypotheses):
         return source
     if recipe.design:
         return permutation.welch_hypotheses(source, recipe.design)
+    if recipe.plan:
+        return samples.sample_hypotheses(source, sheet, recipe.plan)
     return tables.interpret(source, recipe.choices)
 
 
@@ -37,7 +41,11 @@ class Analysis(Pool):
     def __init__(
         self, source: tables.Table | Hypotheses, recipe: Recipe, files: Files | None = None
     ) -> None:
-        super().__init__(_hypotheses(source, recipe), recipe.calibrator)
+        self._source, self._sheet = (
+            source,
+            files.samples.table() if files and files.samples else None,
+        )
+        super().__init__(_hypotheses(source, self._sheet, recipe), recipe.calibrator)
         self.recipe = recipe
         self.files = files
         self._matches: dict[str, tables.Matches] = {}
@@ -52,7 +60,12 @@ class Analysis(Pool):
     @property
     def method(self) -> Method:
         """Unless the recipe names one, it is valid under any dependence."""
-        return get_method(self.recipe.method) if self.recipe.method else self.evidence.default
+        name = self.recipe.method
+        return get_method(name) if name and self.offers(name) else self.evidence.default
+
+    def offers(self, method: str) -> bool:
+        """The permutation method needs samples that can be relabelled."""
+        return method != PERMUTATION.name or self.results.joint_null is not None
 
     @property
     def alpha(self) -> float:
@@ -61,8 +74,10 @@ class Analysis(Pool):
     @property
     def settled(self) -> Recipe:
         """The recipe with all that was recognised spelled out, so that no release need guess."""
-        choices = self.rows.choices or self.recipe.choices
-        return self.recipe.changed(choices=choices, method=self.method.name)
+        choices, plan = self.rows.choices or self.recipe.choices, self.recipe.plan
+        if plan and not isinstance(self._source, Hypotheses):
+            plan = samples.suggest_plan(self._source, self._sheet, plan)
+        return self.recipe.changed(choices=choices, plan=plan, method=self.method.name)
 
     def count(
         self,
@@ -121,6 +136,8 @@ class Analysis(Pool):
 
     def assumption(self, method: Method) -> str:
         """Completes "valid under …"."""
+        if self.results.premise and method != PERMUTATION:
+            return f"{method.assumption}, if {self.results.premise}"
         return method.assumption + ", which fails here" * self.results.voids(method)
 
     def guarantee(self, method: Method) -> str:
@@ -131,7 +148,13 @@ class Analysis(Pool):
         sentences = [f"{self.guarantee(self.method)}."]
         if voided := [m.label for m in (self.method, *compared) if self.results.voids(m)]:
             sentences.append(f"This dependence voids the guarantee of {', '.join(voided)}.")
-        return " ".join([*sentences, *self.results.warnings])
+        return " ".join([*sentences, *self.warnings])
+
+    @property
+    def warnings(self) -> list[str]:
+        """Reasons to doubt the bounds and, if they are all 0, why that is."""
+        why_none = self.results.if_none
+        return [*self.results.warnings, *([why_none] if why_none and not self.count() else [])]
 
     def finding(self, positions: Ints | None = None, name: str = "this set") -> str:
         """The claim about a set, or about all the hypotheses."""
@@ -143,24 +166,23 @@ class Analysis(Pool):
             return f"No hypothesis is in {name}."
         return claims.claim(self.count(positions), among) + "."
 
-    def conversion(self, compared: Iterable[Method] = ()) -> str:
-        """How the source became the values that the methods use."""
-        methods = (self.method, *compared)
-        converted = ", ".join(m.label for m in methods if self.evidence.converts(m.scale))
-        if not converted:
-            return self.results.conversion
-        how = CALIBRATOR_WORDS[self.recipe.calibrator]
-        how = how if self.results.scale == "p" else "p = min(1, 1/e)"
-        return f"{self.results.conversion} For {converted} they are converted by {how}."
-
-    def account(self, compared: Iterable[Method] = ()) -> str:
-        """What was read, what was left out, and how the rest was used."""
+    def account(self) -> str:
+        """What was read, what was left out, and what was made of the rest."""
         rows, what = self.results, self.results.name
         if self.files is None or not isinstance(rows, tables.TableHypotheses):
-            return self.conversion(compared)
+            return rows.conversion
         if rows.choices:
             what += f", column “{rows.value_column}”: {counted(len(rows.values), 'value')} used"
             what += f", {rows.missing:,} missing and left out" * bool(rows.missing)
         if rows.repeated_ids:
             what += f"; {rows.repeated_ids:,} repeated IDs in “{rows.id_column}” count separately"
-        return " ".join([f"{what}.", self.conversion(compared), *rows.notes])
+        return " ".join([f"{what}.", rows.conversion, *rows.notes])
+
+    def details(self, compared: Iterable[Method] = ()) -> str:
+        """The test behind the values, and how they are converted for methods of the other kind."""
+        sentences = [self.results.model] if self.results.model else []
+        methods, scale = (self.method, *compared), self.results.scale
+        if converted := ", ".join(m.label for m in methods if self.evidence.converts(m.scale)):
+            how = CALIBRATOR_WORDS[self.recipe.calibrator] if scale == "p" else "p = min(1, 1/e)"
+            sentences.append(f"For {converted} the {scale}-values are converted by {how}.")
+        return " ".join(sentences)

@@ -69,6 +69,7 @@ class DataFile:
 class Files:
     table: DataFile
     gmt: DataFile | None = None
+    samples: DataFile | None = None  # A sample sheet.
 
     @property
     def used(self) -> list[DataFile]:

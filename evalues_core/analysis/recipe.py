@@ -8,11 +8,12 @@ from pydantic import Field, field_validator
 from evalues_core.analysis.rules import Listed, NamedSet, Outline, Rule, Thresholds, unused
 from evalues_core.inference.fields import Alpha, CalibratorName, MethodName, Row
 from evalues_core.permutation import Design
+from evalues_core.samples.plan import Plan
 from evalues_core.support.settings import Settings
 from evalues_core.tables.choices import Choices, about_column
 
 MAX_SETS = 50
-_OPTIONS = ("method", "alpha", "calibrator", "design")
+_OPTIONS = ("method", "alpha", "calibrator")
 
 Way = Literal["volcano", "top", "thresholds", "listed", "groups", "gmt", "largest"]
 
@@ -40,7 +41,8 @@ class Terms(Settings):
 
 class Recipe(Terms):
     choices: Choices = Choices()
-    design: Design | None = None  # For raw samples.
+    plan: Plan | None = None  # For raw samples.
+    design: Design | None = None  # For Vovk and Wang's test of them, instead of the plan's.
     calibrator: CalibratorName = "gaussian"
     sets: tuple[NamedSet, ...] = Field(default=(), max_length=MAX_SETS)
     weight_column: str | None = None
@@ -57,32 +59,43 @@ class Recipe(Terms):
     @property
     def reading(self) -> tuple[object, ...]:
         """All that the hypotheses and their values depend on, besides the files."""
-        return self.choices, self.design, self.calibrator
+        return self.choices, self.plan, self.design, self.calibrator
 
     @property
     def is_raw(self) -> bool:
         """Whether the table holds raw samples rather than results."""
-        return self.design is not None
+        return bool(self.plan or self.design)
 
     def options(self) -> dict[str, Any]:
         """`reading` as the keywords of `analyse`, which are also the commands' options."""
-        read = (
-            {"sheet": self.choices.sheet, "design": self.design.model_dump()}
-            if self.design
-            else dict(self.choices)
-        )
+        read: dict[str, Any] = {"sheet": self.choices.sheet} if self.is_raw else dict(self.choices)
+        if self.design:
+            read["welch"] = self.design.model_dump()
+        elif self.plan:
+            read |= {"raw": True, **dict(self.plan)}
         return read | {"calibrator": self.calibrator}
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
+        known = [*Choices.model_fields, *Plan.model_fields, *_OPTIONS, "raw", "welch"]
+        if unknown := [name for name in options if name not in known]:
+            raise TypeError(
+                f"There is no option {unknown[0]!r}. The options are {', '.join(known)}."
+            )
         own = {name: options[name] for name in _OPTIONS if name in options}
         choices = {name: options[name] for name in Choices.model_fields if name in options}
-        if unknown := [name for name in options if name not in own | choices]:
-            known = ", ".join([*Choices.model_fields, *_OPTIONS])
-            raise TypeError(f"There is no option {unknown[0]!r}. The options are {known}.")
+        plan = {name: options[name] for name in Plan.model_fields if name in options}
+        if "welch" in options:
+            own["design"] = options["welch"]
+        elif options.get("raw") or plan.keys() - {"id_column"} or (self.plan and plan):
+            own |= {"design": None, "plan": dict(self.plan or Plan()) | plan}
+            choices.pop("id_column", None)
         if self.choices.column not in (None, choices.get("column", self.choices.column)):
             # What was said of one column is not true of another. A total can only lower bounds.
             choices = about_column() | {"total": self.choices.total} | choices
-        return self.changed(choices=dict(self.choices) | choices, **own)
+        changed = self.changed(choices=dict(self.choices) | choices, **own)
+        if changed.is_raw and (idle := [n for n, v in choices.items() if v and n != "sheet"]):
+            raise ValueError(f"{idle[0]} is for a table of results, not for raw samples.")
+        return changed
 
     def keeping(self, *sets: NamedSet) -> Self:
         """With these sets too, unless it has them already."""

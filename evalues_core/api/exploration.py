@@ -82,7 +82,7 @@ class Exploration(Analysis):
 
     def checked(self, matches: tables.Matches) -> tables.Matches:
         """Raises a `Question` if the IDs seem to belong to another column."""
-        if matches.better_column and self.recipe.choices.id_column is None:
+        if matches.better_column and (self.recipe.plan or self.recipe.choices).id_column is None:
             raise tables.Question(matches.summary, "id_column", [matches.better_column])
         return matches
 
@@ -190,7 +190,7 @@ class Exploration(Analysis):
                 Markup(assets.stylesheet()),
                 self.finding(),
                 self.terms(display.compared),
-                self.account(display.compared),
+                f"{self.account()} {self.details(display.compared)}",
                 tops,
             )
         )

@@ -22,6 +22,8 @@ from evalues_core.support.settings import plainly
 # A larger file stays on the disk instead of being held.
 LARGE_FILE = 50 * 2**20
 
+_COMPANIONS = {"sets": "gmt", "samples": "samples"}
+
 Source: TypeAlias = str | Path | bytes | pd.DataFrame | pd.Series
 
 
@@ -45,31 +47,34 @@ def _opened(source: Source) -> Saved:
     )
 
 
-def _gene_sets(source: str | Path) -> DataFile:
-    """A GMT file, or the one inside an example or a saved analysis."""
+def _companion(source: Source, part: str) -> DataFile:
+    """A GMT file or a sample sheet, or the one inside an example or a saved analysis."""
     opened = _opened(source)
-    if opened.file.found_in and opened.gmt is None:
-        raise ValueError(f"{source} holds no gene sets. Give a GMT file.")
-    return opened.gmt or opened.file
+    if not (isinstance(source, str | Path) and opened.file.found_in):
+        return opened.file
+    if (file := getattr(opened, part)) is None:
+        raise ValueError(f"{source} holds no {'gene sets' if part == 'gmt' else 'sample sheet'}.")
+    return file
 
 
 def _read(
     source: Source, options: dict[str, Any], shown: dict[str, Any], few_columns: bool
 ) -> Exploration:
     """The options are checked before the table is read, which may take long."""
-    opened, sets = _opened(source), options.get("sets")
-    if "sets" in options:
-        opened = replace(opened, gmt=_gene_sets(sets) if sets else None)
-        del options["sets"]
+    opened, paths = _opened(source), [source, options.get("sets"), options.get("samples")]
+    for option, part in _COMPANIONS.items():
+        if option in options:
+            given = options.pop(option)
+            opened = replace(opened, **{part: None if given is None else _companion(given, part)})  # type: ignore[arg-type]
+    if paths[2] is not None and "welch" not in options:
+        options["raw"] = True
     recipe, view = opened.recipe.with_options(options), opened.view.changed(**shown)
     lean = few_columns and isinstance(opened.file.content, Path) and not recipe.is_raw
     table = opened.file.table(recipe.choices.sheet, recipe.choices if lean else None)
     return Exploration(table, recipe, opened.files).having(
         view=view,
         index=source.index if isinstance(source, pd.DataFrame | pd.Series) else None,
-        inputs=[
-            Path(p).expanduser().resolve() for p in (source, sets) if isinstance(p, str | Path)
-        ],
+        inputs=[Path(p).expanduser().resolve() for p in paths if isinstance(p, str | Path)],
     )
 
 
@@ -88,7 +93,8 @@ def analyse(
     """Read a table, a saved analysis or "example:NAME", ready for questions about any set.
 
     The keywords are the options of `evalues bounds`: `column`, `kind`, `id_column`, `total`,
-    `complete`, `sheet`, `alpha`, `sets` and so on. `method` is by default valid under any
+    `complete`, `sheet`, `alpha`, `sets` and so on; for raw samples `samples`, `group`, `compare`
+    and `block`. `method` is by default valid under any
     dependence; of several, the first is used and the rest are compared with it. With
     `few_columns`, a large text file is read only as far as its bounds need.
 
@@ -103,8 +109,12 @@ def analyse(
     shown = {name: value for name, value in given.items() if value is not None}
     if source is None:
         hypotheses = Simulation.model_validate(simulation).hypotheses()
-        return Exploration(hypotheses, Recipe().with_options(options)).having(view=View(**shown))
-    found = _read(source, options, shown, few_columns)
-    if top is not None:
+        found = Exploration(hypotheses, Recipe().with_options(options)).having(view=View(**shown))
+    else:
+        found = _read(source, options, shown, few_columns)
+    for name in methods or [method]:
+        if isinstance(name, str) and not found.offers(name):
+            found.evidence.test(name)  # It says why not.
+    if top is not None and found.files:
         found.recipe = found.recipe.keeping(NamedSet(name=f"Top {top:,}", rule=found.top(top)))
     return found

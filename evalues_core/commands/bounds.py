@@ -26,7 +26,7 @@ def bounds(as_json: bool, **options: Any) -> None:
     """Bound the number of true discoveries in a table.
 
     FILE is CSV, TSV, aligned text, a bare list, gzip, Excel, Parquet or a saved analysis; - is
-    standard input.
+    standard input. With --samples or --raw it is a matrix, with a column for each sample.
     """
     analysis = load(**options)
     files = analysis.files
@@ -43,14 +43,16 @@ def _summary(analysis: Exploration, top: int | None) -> Summary:
     """`bounds` is for the top R if R is given, `all` for all. The method in use comes first."""
     from evalues_core.analysis.rules import Top
 
-    rows, display = analysis.rows, analysis.display
+    rows, display, settled = analysis.rows, analysis.display, analysis.settled
     totals, tops = {}, {}
     for method in progress.each(display.methods):
         totals[method.name] = analysis.count(method=method)
         tops[method.name] = analysis.count(Top(size=top), method) if top else totals[method.name]
     summary = {
         "file": rows.name,
-        **analysis.settled.options(),
+        "column": rows.value_column,
+        "kind": rows.kind,
+        **({"plan": settled.plan.model_dump()} if settled.plan else settled.options()),
         "hypotheses": analysis.hypotheses,
         "values": len(rows.values),
         "missing": rows.missing,
@@ -59,9 +61,9 @@ def _summary(analysis: Exploration, top: int | None) -> Summary:
         "top": top,
         "bounds": tops,
         "all": totals,
-        "valid_under": {method.name: method.assumption for method in display.methods},
-        "notes": [analysis.conversion(display.compared), *rows.notes],
-        "warnings": rows.warnings,
+        "valid_under": {method.name: analysis.assumption(method) for method in display.methods},
+        "notes": [f"{rows.conversion} {analysis.details(display.compared)}".strip(), *rows.notes],
+        "warnings": analysis.warnings,
     }
     if matches := analysis.gene_sets:
         summary["notes"].append(matches.summary)
@@ -92,7 +94,7 @@ def _lines(analysis: Exploration, summary: Summary) -> Iterator[str]:
     columns = {f"top {top:,}": summary["bounds"]} if top else {}
     columns[f"all {total:,}"] = summary["all"]
     rows = [[name, *(f"{found[name]:,}" for found in columns.values())] for name in assumptions]
-    under = [analysis.assumption(m) + analysis.display.role(m) for m in analysis.display.methods]
+    under = [assumptions[m.name] + analysis.display.role(m) for m in analysis.display.methods]
     aligned = _aligned([["method", *columns], *rows])
     yield from map("{}  {}".format, aligned, ["valid under", *under])
     if sets := summary.get("sets"):
@@ -104,7 +106,8 @@ def _lines(analysis: Exploration, summary: Summary) -> Iterator[str]:
         ]
         yield from _aligned([["set", "size", *assumptions], *rows])
         yield from map(_printable, summary["notes"][-1:] if analysis.gene_sets else [])
-    yield f"\n{_printable(analysis.account(analysis.display.compared))}\n\n{CAUTION}"
+    account = f"{analysis.account()} {analysis.details(analysis.display.compared)}"
+    yield f"\n{_printable(account.strip())}\n\n{CAUTION}"
 
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:

@@ -25,6 +25,9 @@ ANSWERS = {
     "rows": ["separate", "copies", "looks"],
     "clusters": ["independent", "same-data"],
     "placeholders": ["drop", "keep"],
+    "design": ["groups", "trait", "one-sample"],
+    "values": ["counts", "log", "as-is"],
+    "test": ["permutation", "model"],
 }
 
 
@@ -75,13 +78,30 @@ _OPTIONS = [
     ),
     click.option("--id-column", metavar="C", help="The column of IDs. [default: recognised]"),
     click.option("--sheet", metavar="S", help="A workbook's sheet. [default: first with results]"),
+    click.option(
+        "--samples",
+        type=click.Path(dir_okay=False, path_type=Path),
+        metavar="SHEET",
+        help="FILE is a matrix of raw samples, and this has a row for each sample.",
+    ),
+    click.option("--raw", is_flag=True, default=None, help="The same, with groups from the names."),
+    click.option("--group", metavar="C", help="The sheet's column to test. [default: recognised]"),
+    click.option("--compare", nargs=2, metavar="A B", help="Two groups. The effect is A minus B."),
+    click.option("--block", metavar="C", help="The sheet's column of pairs or batches."),
+    click.option("--no-block", is_flag=True, default=None, help="There are no pairs or batches."),
+    _answer("design", "What is tested. [default: recognised]"),
+    _answer("values", "Counts, values to be logged, or ready to test. [default: recognised]"),
+    _answer("test", "[default: permutation, if there are enough samples]"),
+    click.option("--relabellings", type=int, metavar="N", help="[default: 5000]"),
+    click.option("--seed", type=int, metavar="S", help="For the relabellings. [default: 1]"),
 ]
 _PLACES = {
     "results": "Give it as FILE.",
     "saved analysis": "Give it as FILE.",
     "gene sets": "Give it as --sets, after a results table.",
-    "samples": "Open it under Raw samples in the dashboard, or name a --column of results.",
-    "sample sheet": "Open its matrix under Raw samples in the dashboard.",
+    "samples": "Give its sample sheet as --samples, or add --raw to take the groups from the "
+    "columns' names. If it does hold results, name their --column.",
+    "sample sheet": "Give it as --samples, after its matrix.",
 }
 
 
@@ -119,11 +139,12 @@ def load(file: Path, **options: Any) -> Exploration:
 
 
 def _flags(changes: Mapping[str, object]) -> str:
-    given = {name.replace("_", "-"): value for name, value in changes.items() if value is not None}
-    return " ".join(
-        f"--{name}" if value is True else f"--{name} {shlex.quote(str(value))}"
-        for name, value in given.items()
-    )
+    words = []
+    for name, value in changes.items():
+        if value is not None and value is not False:
+            values = value if isinstance(value, tuple) else () if value is True else (value,)
+            words += [f"--{name.replace('_', '-')}", *map(str, values)]
+    return shlex.join(words)
 
 
 def _remedy(question: Question) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from evalues_core.examples import simulated
-from evalues_core.permutation import Design
+from evalues_core.samples import Plan
 from evalues_core.tables import Choices, Table, read_table
 
 
@@ -20,11 +20,11 @@ class Example:
     choices: Choices
     data: Callable[[], bytes]
     gmt: Callable[[], bytes] | None = None
-    design: Design | None = None  # For raw samples.
+    plan: Plan | None = None  # For raw samples.
 
     @property
     def is_raw(self) -> bool:
-        return self.design is not None
+        return self.plan is not None
 
     def read(self) -> Table:
         """The table, by way of the same reader as any upload."""
@@ -68,10 +68,6 @@ EXAMPLES: dict[str, Example] = {
         file_name="golub.csv.gz",
         choices=Choices(),
         data=(files(__name__) / "golub.csv.gz").read_bytes,
-        design=Design(
-            first=tuple(f"ALL_{number}" for number in range(1, 28)),
-            second=tuple(f"AML_{number}" for number in range(1, 12)),
-            id_column="gene",
-        ),
+        plan=Plan(compare=("AML", "ALL")),
     ),
 }

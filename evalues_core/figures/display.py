@@ -27,7 +27,10 @@ class Display:
     @cached_property
     def panels(self) -> list[Method]:
         """The methods in the order of their heatmaps, which does not move with the one in use."""
-        own, names = self.analysis.method.name, self.view.methods
+        own, names = (
+            self.analysis.method.name,
+            list(filter(self.analysis.offers, self.view.methods)),
+        )
         return safest_first(names if own in names else (own, *names))
 
     @property
@@ -38,6 +41,11 @@ class Display:
     def methods(self) -> list[Method]:
         """The analysis's own method, and then those that it is compared with."""
         return [self.analysis.method, *self.compared]
+
+    @property
+    def difference(self) -> tuple[str, str] | None:
+        pair = self.view.difference
+        return pair if pair and all(map(self.analysis.offers, pair)) else None
 
     @property
     def key(self) -> tuple[object, ...]:

@@ -18,6 +18,8 @@ class Hypotheses:
     values: Floats = field(repr=False)
     hypotheses: int  # K. Those beyond `values` count as p = 1 or e = 0.
     conversion: str  # How the source became `values`, in sentences.
+    model: str = ""  # The test that made them and what it assumes, if they were made here.
+    premise: str = ""  # What the values themselves assume. It completes "if …".
     other: Floats | None = field(default=None, repr=False)  # The other kind, if both were made.
     missing: int = 0
     notes: tuple[str, ...] = ()  # What was skipped or assumed.

@@ -15,15 +15,18 @@ _LONGEST_RULES = 1_000_000
 def _reading(analysis: Analysis, files: Files) -> dict[str, Any]:
     """Every decision about the files, as keywords."""
     options = analysis.settled.options()
-    options["sets"] = files.gmt and (files.gmt.found_in or files.gmt.name)
+    for name, file in {"sets": files.gmt, "samples": files.samples}.items():
+        options[name] = file and (file.found_in or file.name)
     # An example or a saved analysis brings its own answers, so even an empty one is spelled out.
-    return options if files.table.found_in else {k: v for k, v in options.items() if v}
+    empty = [name for name, value in options.items() if value is None or value is False]
+    return {k: v for k, v in options.items() if files.table.found_in or k not in empty}
 
 
 def _call(analysis: Analysis) -> Iterator[str]:
     results, files, options = analysis.results, analysis.files, {}
-    if files and files.table.found_in and not files.table.example:
-        yield f"# The table is inside the saved analysis {files.table.found_in!r}. Ask for it."
+    for file in files.used if files else ():
+        if file.found_in and not file.example:
+            yield f"# {file.name!r} is inside the saved analysis {file.found_in!r}. Ask for it."
     yield "a = analyse("
     if files:
         yield f"    {files.table.found_in or files.table.name!r},"

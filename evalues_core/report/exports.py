@@ -72,7 +72,11 @@ def adjusted(display: Display, top: int | None = None) -> pd.DataFrame:
     positions = evidence.ranking().order[:top]
     scales: tuple[Scale, Scale] = ("p", "e")
     ranks = {scale: evidence.ranking(scale).ranks[positions] for scale in scales}
-    columns = {"ID": display.analysis.rows.ids.array.take(positions)}
+    rows = display.analysis.rows
+    columns = {"ID": rows.ids.array.take(positions)}
+    if rows.choices is None:  # Of raw samples, the user has no other table of results.
+        made = [name for name in (rows.effect_column, "t", "F") if name in rows.table.frame]
+        columns |= {str(name): rows.column(str(name)).to_numpy()[positions] for name in made}
     columns |= {scale: evidence.sorted(scale)[own] for scale, own in ranks.items()}
     for method in progress.each(display.methods):
         own = ranks[method.scale]
@@ -104,4 +108,5 @@ def printed(frame: pd.DataFrame, display: Display) -> pd.DataFrame:
         name: [claims.printed(value, scale, levels) for value in frame[name]]
         for name, scale in scales.items()
     }
-    return frame.assign(**texts)
+    others = frame.select_dtypes(float).drop(columns=list(texts)).map("{:.3g}".format)
+    return frame.assign(**texts, **others)

@@ -40,11 +40,12 @@ def _methods_paragraph(display: Display) -> str:
             f"The bounds hold with {analysis.confidence} for all sets of hypotheses "
             "simultaneously, so sets may be selected after seeing the data."
         )
+    origin = f"{analysis.results.conversion} {analysis.details()}".strip()
     return (
         f"We computed lower bounds on the number of true discoveries among "
         f"{analysis.hypotheses:,} hypotheses by closed testing (Goeman and Solari 2011; "
         f"Vovk and Wang, arXiv:1912.13292), with E-values Explorer {__version__}. "
-        f"{analysis.conversion()} Intersection hypotheses were tested with {method.label} "
+        f"{origin} Intersection hypotheses were tested with {method.label} "
         f"({method.description}), valid under {analysis.assumption(method)}. "
         + " ".join([promise, *analysis.results.warnings])
     )
@@ -59,13 +60,13 @@ def render(display: Display) -> bytes:
         display.how_to_read("Hover to read it, drag to zoom, double-click to zoom back."),
         tables.row_table(display, methods, display.cell),
     ]
-    if view.difference is not None:
-        panel, sentence = difference(analysis, view.difference)
+    if display.difference is not None:
+        panel, sentence = difference(analysis, display.difference)
         matrices += [sentence, _heatmaps(display, [panel], window, _CORNERS // 10)]
     tops = [curves(display, methods, window), tables.bounds_table(display, methods, window)]
     facts = [
         *contents.facts,
-        ("Values", analysis.conversion(display.compared)),
+        ("Values", f"{analysis.results.conversion} {analysis.details(display.compared)}"),
         ("Hypotheses, K", f"{analysis.hypotheses:,}"),
         ("Level", f"α = {analysis.alpha:g} ({analysis.confidence})"),
         *(

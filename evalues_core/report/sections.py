@@ -35,11 +35,12 @@ def _facts(display: Display, files: Files) -> list[tuple[str, str]]:
         "File": rows.name,
         "Source": example and EXAMPLES[example].credit,
         "SHA-256": files.table.digest,
+        "Sample sheet": files.samples and files.samples.name,
         "Sheet": rows.table.sheet,
         "Column": rows.choices and f"{rows.value_column} ({KINDS[rows.kind].label})",
         "Groups": design and f"{', '.join(design.first)} against {', '.join(design.second)}",
         "ID column": f"{(design or rows).id_column or 'none'}; {rows.repeated_ids:,} repeats",
-        "Rows": f"{len(rows.values):,} used; {rows.missing:,} missing and left out",
+        "Rows": f"{len(rows.values):,} used; {rows.missing:,} without a value and left out",
         "Notes on reading": " ".join(rows.notes),
         "Weights": analysis.weight_problem,
     }

@@ -70,7 +70,11 @@ def sample_hypotheses(table: Table, sheet: Table | None, plan: Plan) -> TableHyp
         hypotheses=len(rows),
         missing=len(frame) - len(rows),
         joint_null=tested.joint_null,
-        conversion=wording.conversion(reading, prepared, labellings, tested),
+        conversion=wording.conversion(reading, prepared),
+        model=wording.model(reading, prepared, labellings, tested),
+        premise="the moderated linear model holds"
+        if reading.test == "model"
+        else "the t or F test is exact",
         notes=tuple(wording.notes(reading, prepared, tested)),
         warnings=tuple(wording.warnings(reading, prepared, tested)),
         if_none=wording.if_none(layout, labellings, tested),

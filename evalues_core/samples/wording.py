@@ -31,13 +31,14 @@ def statistic_name(layout: Layout) -> str:
     return "F" if len(layout.groups) > 2 else "t"
 
 
-def conversion(reading: Reading, prepared: Prepared, labellings: Labellings, tested: Tested) -> str:
-    layout = reading.layout
+def conversion(reading: Reading, prepared: Prepared) -> str:
+    return " ".join([_comparison(reading), *_blocks(reading.layout), prepared.account])
+
+
+def model(reading: Reading, prepared: Prepared, labellings: Labellings, tested: Tested) -> str:
     if reading.test == "model":
-        test = _model(labellings, weighted=follows_trend(prepared.depths, tested.usable))
-    else:
-        test = _relabelling(layout, labellings)
-    return " ".join([_comparison(reading), *_blocks(layout), prepared.account, test])
+        return _model(labellings, weighted=follows_trend(prepared.depths, tested.usable))
+    return _relabelling(reading.layout, labellings)
 
 
 def _comparison(reading: Reading) -> str:

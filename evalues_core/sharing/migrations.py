@@ -25,19 +25,27 @@ def _analysis_2(parts: Json) -> None:
     recipe = parts["recipe"]
     on_e = recipe["design"] or recipe["choices"]["kind"] in ("e", "loge", "bf")
     recipe |= _terms_2(parts["view"], "u1" if on_e else "grid-harmonic")
+    recipe["plan"] = None
     recipe["choices"] |= {"complete": False} | dict.fromkeys(("rows", "clusters", "placeholders"))
+
+
+def _saved_2(manifest: Json) -> None:
+    _analysis_2(manifest)
+    manifest["samples"] = None
 
 
 def _link_2(content: Json) -> None:
     parts = content["settings"]
     if "recipe" in parts:
         _analysis_2(parts)
+    if "study" in parts:
+        parts["study"]["samples"] = None
     if view := parts.get("simulation-view"):
         parts["simulation-terms"] = _terms_2(view, "grid-harmonic", simulated=True)
 
 
 # Entry 0 turns version 1 into version 2, and so on.
-SAVED_STEPS: tuple[Step, ...] = (_analysis_2,)
+SAVED_STEPS: tuple[Step, ...] = (_saved_2,)
 LINK_STEPS: tuple[Step, ...] = (_link_2,)
 
 

@@ -37,16 +37,17 @@ class Saved:
     recipe: Recipe
     view: View
     gmt: DataFile | None = None
+    samples: DataFile | None = None
 
     @property
     def files(self) -> Files:
-        return Files(self.file, self.gmt)
+        return Files(self.file, self.gmt, self.samples)
 
     @staticmethod
     def of(analysis: Analysis, view: View) -> "Saved":
         if (files := analysis.files) is None:
             raise ValueError("A simulation has no data to save. Its settings reproduce it.")
-        return Saved(files.table, analysis.settled, view, files.gmt)
+        return Saved(files.table, analysis.settled, view, files.gmt, files.samples)
 
     @staticmethod
     @cache
@@ -55,7 +56,7 @@ class Saved:
             raise ValueError(f"There is no such example. Choose from {', '.join(EXAMPLES)}.")
         file = DataFile(example.file_name, example.data(), EXAMPLE + name)
         gmt = example.gmt and DataFile("example_sets.gmt", example.gmt(), EXAMPLE + name)
-        return Saved(file, Recipe(choices=example.choices, design=example.design), View(), gmt)
+        return Saved(file, Recipe(choices=example.choices, plan=example.plan), View(), gmt)
 
 
 class _Member(Settings):
@@ -69,12 +70,13 @@ class _Manifest(Settings):
     written_by: str
     data: _Member
     gene_sets: _Member | None
+    samples: _Member | None
     recipe: Recipe
     view: View
 
 
 def dump(saved: Saved) -> bytes:
-    files = {"data": saved.file, "gene_sets": saved.gmt}
+    files = {"data": saved.file, "gene_sets": saved.gmt, "samples": saved.samples}
     members = {
         part: file and {"name": file.name, "sha256": file.digest} for part, file in files.items()
     }
@@ -160,7 +162,8 @@ def load(source: bytes | str | Path, name: str = SAVED_NAME) -> Saved:
     migrate(stored, version, SAVED_STEPS, _WHAT)
     manifest = restored(_Manifest, stored, _WHAT)
     file, recipe = _file(archive, "data", manifest.data, name), manifest.recipe
-    gmt = _file(archive, "gene_sets", manifest.gene_sets, name) if manifest.gene_sets else None
+    others = {"gene_sets": manifest.gene_sets, "samples": manifest.samples}
+    gmt, sheet = (_file(archive, part, m, name) if m else None for part, m in others.items())
     if version == 1 and not recipe.is_raw:
         recipe = without_guesses(file, recipe)
-    return Saved(file, recipe, manifest.view, gmt)
+    return Saved(file, recipe, manifest.view, gmt, sheet)

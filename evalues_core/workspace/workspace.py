@@ -118,8 +118,8 @@ class Workspace:
             self.choose(work.name)
 
     def advise(self, method: str | None) -> None:
-        """Set the current analysis's method. While that is an example, the next upload's too."""
-        work = self.shown()
+        """Set the method of the results table on show; of an example, the next upload's too."""
+        work = self.shown(raw=False)
         if work is not None:
             work.recipe = work.recipe.changed(method=method)
         self.advised = method if work not in self.own else None
@@ -137,5 +137,5 @@ def _is_double(work: Work, saved: Saved) -> bool:
 
 def _is_untouched(work: Work) -> bool:
     example = work.files.table.example
-    undoable = work.removed_sets or work.removed_gmt
+    undoable = work.removed_sets or work.removed
     return example is not None and not undoable and _is_double(work, Saved.example(example))

@@ -12,6 +12,7 @@ from evalues_core.figures.data import set_bars, volcano_plot
 from evalues_core.figures.display import Display
 from evalues_core.figures.view import View
 from evalues_core.inference.hypotheses import Hypotheses
+from evalues_core.permutation import guess_groups
 from tests.samples import HOSTILE, RECIPE, analysed, csv, genes
 
 TABLE, (_, ANALYSIS) = genes(), analysed()
@@ -78,9 +79,10 @@ def test_unusable_weights_are_named(column, message):
 
 
 def test_raw_samples_give_each_method_its_own_kind_of_value():
-    example = EXAMPLES["golub"]
+    table = EXAMPLES["golub"].read()
+    first, second = guess_groups(table.frame)
     analysis = Analysis(
-        example.read(), Recipe(design=example.design.model_copy(update={"relabellings": 2000}))
+        table, Recipe(design={"first": first, "second": second, "relabellings": 2000})
     )
     frame = analysis.results.table.frame
     assert analysis.method.name == "u1"

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from evalues_core import closed_test
-from evalues_core.permutation import Design, permutation_test
+from evalues_core import analyse, closed_test
 from tests.browser.harness import (
+    ROOT,
     chart,
     choose,
     download,
@@ -20,6 +20,7 @@ from tests.browser.harness import (
 )
 from tests.samples import GMT, HOSTILE, csv, genes
 
+AWKWARD = next(ROOT.glob("tests/**/counts_with_paths.tsv")).parent
 TABLE = genes()
 TEST = closed_test(p=TABLE.pvalue)
 
@@ -54,7 +55,7 @@ def test_an_upload_survives_a_bad_file_an_example_and_a_change_of_page(visit):
     expect(page.locator(".ev-terms").first).to_contain_text("genes.csv")
     go(page, "Raw samples")
     press(page, "Choose a set from this table →")
-    expect(chart(page, "volcano")).to_contain_text("difference")
+    expect(chart(page, "volcano")).to_contain_text("AML minus ALL")
 
 
 def test_a_filtered_list_gets_a_question_and_no_bound(visit):
@@ -75,13 +76,14 @@ def test_the_column_and_its_kind_are_asked_for(visit):
     upload(page, "factors.csv", b"model,BF10,BF01\na,500,0.002\nb,0.5,2\n")
     choose(page, "Column", "BF10")
     choose(page, "It holds", "Bayes factor")
+    press(page, "These are all the tests")
     expect(finding(page)).to_contain_text("At least 1 of the 2 hypotheses")
 
 
 def test_every_way_of_choosing_a_set(visit):
     page = with_genes(visit)
     go(page, "Sets")
-    expect(chart(page, "volcano")).to_contain_text("cap for p = 0")
+    expect(chart(page, "volcano")).to_contain_text("log2FoldChange")
     enter(page, "How many of the strongest", 80)
     expect_set(page, TABLE.pvalue.rank() <= 80)
     press(page, "Thresholds")
@@ -135,30 +137,49 @@ def test_names_stay_text(visit):
     expect(page.locator("img, b, .katex")).to_have_count(0)
 
 
-def test_raw_samples(visit):
+def test_raw_samples_from_a_guessed_an_edited_and_an_uploaded_sheet(visit):
     page = visit("/samples")
     expect(finding(page)).to_contain_text("of the 3,051 hypotheses are true")
-    values = np.random.default_rng(0).standard_normal((30, 12))
-    values[:12, :6] += 6
-    names = [f"{group}_{k}" for group in (HOSTILE[0], "drug") for k in range(6)]
-    frame = pd.DataFrame(values, columns=names)
-    upload(page, "typo.csv", csv(frame.astype(object).replace(values[3, 7], "oops")))
-    expect(page.get_by_role("alert")).to_contain_text("Row 4, column 'drug_1': 'oops'")
-    upload(
-        page,
-        "samples.csv",
-        csv(frame.assign(gene=list(map("g{}".format, range(30))), pathway=["x", "y"] * 15)),
-    )
-    e = permutation_test(frame, Design(first=names[:6], second=names[6:])).frame.e
-    expect(finding(page)).to_contain_text(f"At least {closed_test(e=e).bound()} of the 30")
-    press(page, "Take log₂ first")
-    expect(page.get_by_role("alert")).to_contain_text("log")
-    press(page, "Take log₂ first")
+    values = np.random.default_rng(0).standard_normal((60, 16))
+    values[:20, :8] += 3
+    names = [f"{group}_{k}" for group in ("drug", "placebo") for k in range(8)]
+    frame = pd.DataFrame(values, columns=names).assign(gene=list(map("g{}".format, range(60))))
+    upload(page, "typo.csv", csv(frame.astype(object).replace(values[3, 9], "oops")))
+    expect(page.get_by_role("alert")).to_contain_text("sample 'placebo_1' holds 'oops'")
+    upload(page, "samples.csv", csv(frame))
+    expect(finding(page)).to_contain_text(f"At least {analyse(frame, raw=True).bound()} of the 60")
+
+    press(page, "The samples and their groups")
+    grid = page.get_by_test_id("stDataFrame").first.bounding_box()
+    page.mouse.click(grid["x"] + grid["width"] / 2, grid["y"] + 52)
+    page.wait_for_timeout(500)
+    page.keyboard.press("Delete")
+    expect(page.locator(".ev-terms", has_text="Compared")).to_contain_text("'drug' (7 samples)")
+
+    sheet = pd.DataFrame({"sample": names, "arm": [n[:-2] for n in names]})
+    sheet["patient"] = [f"P{name[-1]}" for name in names]
+    upload(page, "sheet.csv", csv(sheet[::-1]), box=1)
+    expect(page.get_by_role("alert")).to_contain_text("looks like pairs or batches")
+    press(page, "Within each patient")
+    paired = analyse(frame, samples=sheet, block="patient")
+    expect(finding(page)).to_contain_text(f"At least {paired.bound()} of the 60")
+    press(page, "Each hypothesis: adjusted values, BH, BY and e-BH")
+    assert b'"effect (drug minus placebo)","t","p","e"' in download(page, "All of them as CSV")
     go(page, "Sets")
-    expect(chart(page, "volcano")).to_contain_text("difference")
-    press(page, "Groups")
-    choose(page, "Grouping column", "pathway")
-    expect(finding(page)).to_contain_text("of the 15 in")
+    expect(chart(page, "volcano")).to_contain_text("drug minus placebo")
+
+
+def test_a_file_in_the_wrong_box_is_sent_to_its_place(visit):
+    page = visit("/samples")
+    upload(page, "genes.csv", csv(TABLE))
+    expect(finding(page)).to_contain_text("of the 400 hypotheses")
+    assert page.url.endswith("/data")
+    upload(page, "sets.gmt", GMT)
+    expect(finding(page)).to_contain_text("of the 4 in strong")
+    go(page, "Your data")
+    upload(page, "counts.tsv", (AWKWARD / "counts_with_paths.tsv").read_bytes())
+    press(page, "Open it under Raw samples")
+    expect(page.locator(".ev-terms").first).to_contain_text("'trt' minus 'ctl'")
 
 
 def test_sheets_and_earlier_uploads_keep_what_was_said_about_them(visit):
@@ -172,8 +193,7 @@ def test_sheets_and_earlier_uploads_keep_what_was_said_about_them(visit):
     expect(finding(page)).to_contain_text("of the 350 hypotheses")
     choose(page, "Sheet", "A")
     expect(finding(page)).to_contain_text("of the 20,000 hypotheses")
-    upload(page, "sets.gmt", GMT.replace(b"\tG8", b""))
-    expect(page.get_by_role("alert")).to_contain_text("was not opened")
+    upload(page, "wrong.csv", b"name,colour\nrose,red\n")
     upload(page, "two.xlsx", book.getvalue())
     expect(finding(page)).to_contain_text("of the 20,000 hypotheses")
     upload(page, "genes.csv", csv(TABLE))

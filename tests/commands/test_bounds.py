@@ -17,6 +17,7 @@ from evalues_core.api import opening
 from evalues_core.commands import options
 from evalues_core.commands.main import main
 from evalues_core.inference.methods import TALK
+from evalues_core.samples import Plan
 from evalues_core.tables import KINDS
 from evalues_core.tables.choices import Choices
 
@@ -108,9 +109,10 @@ def test_bad_input_exits_2_with_the_fix(run, line, words):
 
 def test_the_options_list_what_the_library_offers():
     assert list(KINDS) == options.KINDS
+    fields = Choices.model_fields | Plan.model_fields
     for name, answers in options.ANSWERS.items():
-        assert list(get_args(get_args(Choices.model_fields[name].annotation)[0])) == answers
-    assert set(Choices.model_fields) <= {option.name for option in main.commands["bounds"].params}
+        assert list(get_args(get_args(fields[name].annotation)[0])) == answers
+    assert set(fields) <= {option.name for option in main.commands["bounds"].params}
 
 
 def test_help_loads_no_numerical_library():
@@ -131,7 +133,10 @@ def test_the_first_method_is_the_one_in_use(run):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("bounds toy.csv", "For U1, U2 they are converted by the Gaussian calibrator (delta = 4)"),
+        (
+            "bounds toy.csv",
+            "For U1, U2 the p-values are converted by the Gaussian calibrator (delta = 4)",
+        ),
         ("study --preset toy --repeats 5", "U1"),
         ("study --list", "signals at -3"),
     ],

@@ -34,11 +34,13 @@ SAMPLES = pd.DataFrame(
     columns=[f"{group}{k}" for group in "ab" for k in range(8)],
 )
 DESIGN = Design(first=SAMPLES.columns[:8], second=SAMPLES.columns[8:], id_column="gene")
+SHEET = pd.DataFrame({"arm": ["drug"] * 8 + ["placebo"] * 8}, SAMPLES.columns)
 SOURCES = {
     "p-values": (TABLE, {}),
     "filtered": (TABLE[TABLE.pvalue < 0.3], {"total": 500}),
     "e-values": (TABLE[["gene"]].assign(e=gaussian_calibrator(TABLE.pvalue)), {"kind": "e"}),
-    "raw samples": (SAMPLES.reset_index(), {"design": DESIGN}),
+    "the paper's test": (SAMPLES.reset_index(), {"welch": DESIGN}),
+    "raw samples": (SAMPLES.reset_index(), {"samples": SHEET, "relabellings": 500, "seed": 0}),
 }
 
 

@@ -255,7 +255,8 @@ def test_guess_groups(columns, groups):
 
 
 def test_the_example():
-    frame, design = EXAMPLES["golub"].read().frame, EXAMPLES["golub"].design
+    frame = EXAMPLES["golub"].read().frame
+    design = Design(first=frame.columns[1:28], second=frame.columns[28:], id_column="gene")
     assert frame.shape == (3051, 39)
     assert guess_groups(frame) == (design.first, design.second)
     assert Design.model_validate_json(design.model_dump_json()) == design

@@ -5,7 +5,7 @@ import pytest
 from evalues_core import get_method
 from evalues_core.simulation import study_wording
 from evalues_core.simulation.model import Simulation
-from evalues_core.simulation.study import Study, Sweep, assumption_holds
+from evalues_core.simulation.study import Study, Sweep
 from evalues_core.simulation.study_presets import EVERY_METHOD, STUDIES
 from evalues_core.simulation.study_results import run_study
 
@@ -24,7 +24,7 @@ SITUATIONS = {
 @pytest.mark.parametrize("situation", SITUATIONS)
 def test_every_method_keeps_its_coverage_under_its_own_assumption(situation, alpha):
     simulation = Simulation(size=40, signals=10, mean=-2.5, **SITUATIONS[situation])
-    valid = [name for name in EVERY_METHOD if assumption_holds(get_method(name), simulation)]
+    valid = [name for name in EVERY_METHOD if simulation.allows(get_method(name))]
     assert simulation.correlation or valid == list(EVERY_METHOD)
     sweep = Sweep(over="share", start=0, stop=0.75, points=2)
     study = Study(simulation=simulation, methods=valid, alpha=alpha, repeats=500, sweep=sweep)

@@ -5,7 +5,7 @@ from scipy import stats
 from evalues_core import closed_test, get_method
 from evalues_core.simulation import study_wording
 from evalues_core.simulation.model import Simulation
-from evalues_core.simulation.study import LabStudy, Pathway, Study, Sweep, assumption_holds
+from evalues_core.simulation.study import LabStudy, Pathway, Study, Sweep
 from evalues_core.simulation.study_presets import EVERY_METHOD, STUDIES
 from evalues_core.simulation.study_results import Estimate, mean_fraction, run_study, share
 from evalues_core.simulation.study_runs import run_for
@@ -101,7 +101,7 @@ def test_a_rate_that_is_zero_so_far_is_still_uncertain():
 )
 def test_which_assumptions_hold(settings, simes, u2):
     simulation = SMALL.changed(**settings)
-    found = [assumption_holds(get_method(name), simulation) for name in ("u1", "simes", "u2")]
+    found = [simulation.allows(get_method(name)) for name in ("u1", "simes", "u2")]
     assert found == [True, simes, u2]
 
 

@@ -102,8 +102,8 @@ class Visit(RuleBasedStateMachine):
     def change_gene_sets(self, gmt):
         work = self.space.shown()
         old = work.files.gmt
-        work.use_gmt(gmt)
-        assert old in (None, work.files.gmt, work.removed_gmt)
+        work.use("gmt", gmt)
+        assert old in (None, work.files.gmt, work.removed.get("gmt"))
         self.left(work)
 
     @rule(sheet=st.sampled_from("AB"))

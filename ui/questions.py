@@ -1,0 +1,20 @@
+"""What stands between a table and its bounds, and the answers that cost one click."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from evalues_core.tables import Question
+from ui import text
+from ui.state import attempt
+
+
+def ask(name: str, error: ValueError, answer: Callable[[Mapping[str, Any]], None]) -> None:
+    asks = isinstance(error, Question)
+    text.finding("One question before any bound" if asks else "No bound yet", name)
+    text.problem(error)
+    if isinstance(error, Question) and error.answers:
+        with st.container(horizontal=True):
+            for words, changes in error.answers.items():
+                st.button(text.plain(words), on_click=attempt(answer), args=(changes,))
