@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -11,19 +11,24 @@ from numpy.typing import ArrayLike
 
 from evalues_core.inference import precision
 from evalues_core.inference.methods.base import Closure, Method, Windows
-from evalues_core.inference.ranking import Ranking
-from evalues_core.support import progress
+from evalues_core.inference.ranking import Ranking, distinct
+from evalues_core.support import meter
+from evalues_core.support.cached import cached_property
 from evalues_core.support.types import Floats, Ints
 
 MAX_CELLS = 100_000_000
 MAX_WEIGHT_LEVELS = 1000
+_FEW_ROWS = 8  # Up to this many rows are bounded one by one, however long they are.
+_CALL = 20_000  # The work that Python does around one bound or one row.
 
 
 def _whole_numbers(given: Iterable[int] | None, low: int, high: int, name: str) -> Ints:
     if given is None:
         return np.arange(low, high + 1)
-    if isinstance(given, range) and len(given) > high - low + 1:
-        given = [given[0], given[-1]]  # One of them is out of range; no need to list the rest.
+    if isinstance(given, range) and len(given):
+        # NumPy would convert a range one number at a time.
+        _whole_numbers([given[0], given[-1]], low, high, name)
+        return np.arange(given.start, given.stop, given.step, dtype=np.int64)
     numbers = np.atleast_1d(np.asarray(given))
     if numbers.ndim != 1 or (numbers.size and numbers.dtype.kind not in "iu"):
         raise ValueError(f"{name} must be a list of whole numbers.")
@@ -32,11 +37,21 @@ def _whole_numbers(given: Iterable[int] | None, low: int, high: int, name: str) 
     return numbers.astype(np.int64)
 
 
+def _ascending(numbers: Ints) -> tuple[Ints, Ints | slice]:
+    """The distinct numbers in order, and the index that gives the original ones back."""
+    if np.all(numbers[1:] > numbers[:-1]):
+        return numbers, slice(None)
+    ordered = distinct(numbers)
+    return ordered, meter.in_blocks(ordered.searchsorted, numbers, work=100)
+
+
 class ClosedTest:
     """Lower confidence bounds on the number of true discoveries, for all sets at once.
 
     With probability at least 1 − alpha every bound holds, provided the dependence among the values
     is within `method.assumption`. The set may be chosen after seeing the data; the method may not.
+
+    Long work reports to `support.progress`, and stops if the watcher raises or on Ctrl-C.
     """
 
     def __init__(self, method: Method, values: Floats, ranking: Ranking) -> None:
@@ -67,6 +82,7 @@ class ClosedTest:
             raise ValueError(f"alpha must be a level between 0 and 1, such as 0.05, not {alpha!r}.")
         return precision.threshold(float(alpha), self.method.scale)
 
+    @meter.stoppable
     def steps(self, alpha: float = 0.05) -> Ints:
         """The staircase: entry j is the least r whose top r hold more than j true discoveries."""
         threshold = self._threshold(alpha)
@@ -82,8 +98,7 @@ class ClosedTest:
     def curve(self, alpha: float = 0.05, *, rows: Iterable[int] | None = None) -> Ints:
         """The bound for the top r: for every r from 1, or only for `rows`."""
         if rows is not None:
-            rows = _whole_numbers(rows, 1, self.hypotheses, "rows")
-            return self.steps(alpha).searchsorted(rows, side="right")
+            return self._rows(_whole_numbers(rows, 1, self.hypotheses, "rows"), alpha)
         steps = self.steps(alpha)
         curve = np.empty(self.hypotheses, np.int64)
         rising = curve[: steps[-1] if len(steps) else 0]
@@ -93,17 +108,44 @@ class ClosedTest:
         curve[len(rising) :] = len(steps)
         return curve
 
-    def _ranks(self, selection: ArrayLike | None, labels: Any) -> Ints:
+    @meter.stoppable
+    def _rows(self, rows: Ints, alpha: float) -> Ints:
+        """A few rows, or short ones, are bounded as sets, which costs less than the staircase."""
+        threshold = self._threshold(alpha)
+        few = len(rows) <= _FEW_ROWS or rows.sum() + 1000 * len(rows) <= self.hypotheses
+        if few and threshold not in self._steps:
+            tops = (np.arange(r) for r in meter.stages(rows.tolist(), _CALL))
+            return np.array([self._bound(top, threshold) for top in tops], np.int64)
+        steps = self.steps(alpha)
+        return meter.in_blocks(lambda r: steps.searchsorted(r, side="right"), rows, work=20)
+
+    def _positions(self, selection: ArrayLike | None, labels: Any) -> Ints | None:
+        """None stands for all hypotheses, the unlisted ones too."""
         if selection is None and labels is None:
+            return None
+        return self._ranking.positions(selection, labels)
+
+    @meter.stoppable
+    def _ranks(self, positions: Ints | None) -> Ints:
+        if positions is None:
             return np.arange(self.hypotheses)
-        ranks = np.sort(self._ranking.ranks[self._ranking.positions(selection, labels)])
-        return ranks[np.append(True, ranks[1:] != ranks[:-1])] if len(ranks) else ranks
+        return self._ranking.ranks_of(positions)
 
     def _bound(self, ranks: Ints, threshold: float) -> int:
+        meter.spend(10 * len(ranks))
         certain = int(ranks.searchsorted(self._certain))
         if certain == len(ranks):
             return certain
         return certain + self._closure.bound(ranks[certain:] - self._certain, threshold)
+
+    @meter.stoppable
+    def _set_bound(self, positions: Ints | None, threshold: float) -> int:
+        if positions is None and self._certain < self.hypotheses:
+            return self._certain + self._closure.total(threshold)
+        with meter.stage(0, 0.5):
+            ranks = self._ranks(positions)
+        with meter.stage(0.5, 1):
+            return self._bound(ranks, threshold)
 
     def bound(
         self, selection: ArrayLike | None = None, alpha: float = 0.05, *, labels: Any = None
@@ -113,9 +155,7 @@ class ClosedTest:
         The set is a list of positions in the input, a boolean mask, or `labels`; by default, all.
         """
         threshold = self._threshold(alpha)
-        if selection is None and labels is None and self._certain < self.hypotheses:
-            return self._certain + self._closure.total(threshold)
-        return self._bound(self._ranks(selection, labels), threshold)
+        return self._set_bound(self._positions(selection, labels), threshold)
 
     def weighted_bound(
         self,
@@ -132,41 +172,53 @@ class ClosedTest:
         """
         threshold = self._threshold(alpha)
         self._ranking.check_aligned(weights, "weights")
-        positions = np.unique(self._ranking.positions(selection, labels))
-        positions = positions[np.argsort(self._ranking.ranks[positions])]
-        ranks, own = self._ranking.ranks[positions], np.asarray(weights, dtype=float)[positions]
+        positions = self._ranking.positions(selection, labels)
+        return self._weighted(np.asarray(weights, dtype=float), positions, threshold)
+
+    @meter.stoppable
+    def _weighted(self, weights: Floats, positions: Ints, threshold: float) -> float:
+        with meter.stage(0, 0.01):
+            ranks = distinct(self._ranking.ranks[positions])
+        positions = self._ranking.order[ranks]
+        own = weights[positions]
         if len(bad := positions[~(np.isfinite(own) & (own >= 0))]):
             raise ValueError(f"The weight of entry {bad.min()} is not a finite number from 0 up.")
+        meter.spend(20 * len(own))
         levels = np.unique(own)
         if len(levels) > MAX_WEIGHT_LEVELS:
             levels = levels[np.linspace(0, len(levels) - 1, MAX_WEIGHT_LEVELS).astype(int)]
         total = below = 0.0
-        for done, level in enumerate(levels):
+        for level in meter.stages(levels.tolist(), _CALL + len(own)):
             total += (level - below) * self._bound(ranks[own >= level], threshold)
             below = level
-            progress.report(done / len(levels))
         return float(total)
 
     def largest_top(self, proportion: float, alpha: float = 0.05) -> int:
         """The largest r such that at least this proportion of the top r is true; 0 if none."""
         if not 0 < proportion <= 1:
             raise ValueError(f"The proportion must be above 0 and at most 1, not {proportion}.")
-        curve = self.curve(alpha)[: len(self._ranking.given)]
+        reach = min(len(self.steps(alpha)) / proportion + 1, len(self._ranking.given))
+        curve = self.curve(alpha)[: int(reach)]
         enough = np.flatnonzero(curve / np.arange(1, len(curve) + 1) >= proportion)
         return int(enough[-1]) + 1 if len(enough) else 0
 
     def _cells(self, starts: Ints, stops: Ints, ranks: Ints | None = None) -> Floats:
-        """Unrounded values of a chain of windows, as in `Windows`."""
+        """The rounded values of a chain of windows, as in `Windows`."""
+        meter.spend(20 * len(starts))
         certain = self._certain if ranks is None else int(ranks.searchsorted(self._certain))
         values = np.full(len(starts), self._sure)
         first = starts.searchsorted(certain)
         if first < len(starts):
             rest = None if ranks is None else ranks[certain:] - self._certain
             closure = self._closure
-            values[first:] = closure.cells(
-                Windows(closure.values, starts[first:] - certain, stops[first:] - certain, rest)
+            windows = Windows(
+                closure.values, starts[first:] - certain, stops[first:] - certain, rest
             )
-        return values
+            with meter.stage(0, 0.9):
+                values[first:] = closure.cells(windows)
+        with meter.stage(0.9, 1):
+            rounded = partial(precision.rounded, scale=self.method.scale)
+            return meter.in_blocks(rounded, values, work=20)
 
     def vector(
         self,
@@ -176,12 +228,18 @@ class ClosedTest:
         columns: Iterable[int] | None = None,
     ) -> Floats:
         """A set's discovery vector: entry j is the evidence that more than j of it are true."""
-        ranks = self._ranks(selection, labels)
-        wanted = _whole_numbers(columns, 0, len(ranks) - 1, "columns")
-        starts, back = np.unique(wanted, return_inverse=True)
-        values = self._cells(starts, np.full(len(starts), len(ranks)), ranks)
-        return precision.rounded(values, self.method.scale)[back]
+        return self._vector(self._positions(selection, labels), columns)
 
+    @meter.stoppable
+    def _vector(self, positions: Ints | None, columns: Iterable[int] | None) -> Floats:
+        with meter.stage(0, 0.1):
+            ranks = self._ranks(positions)
+            starts, back = _ascending(_whole_numbers(columns, 0, len(ranks) - 1, "columns"))
+        with meter.stage(0.1, 1):
+            whole = None if positions is None else ranks
+            return self._cells(starts, np.full(len(starts), len(ranks)), whole)[back]
+
+    @meter.stoppable
     def matrix(
         self, rows: Iterable[int] | None = None, columns: Iterable[int] | None = None
     ) -> Floats:
@@ -196,21 +254,28 @@ class ClosedTest:
         rows = _whole_numbers(rows, 1, size, "rows")
         # Columns past the matrix are above the diagonal, like any other j ≥ r.
         last = size - 1 if columns is None else MAX_CELLS
-        wanted = _whole_numbers(columns, 0, last, "columns")
-        starts, back = np.unique(wanted, return_inverse=True)
-        matrix = np.full((height, len(starts)), np.nan)
-        for line, r in zip(matrix, rows, strict=True):
-            count = starts.searchsorted(r)
-            values = self._cells(starts[:count], np.full(count, r))
-            line[:count] = precision.rounded(values, self.method.scale)
-        return matrix if np.array_equal(starts, wanted) else matrix[:, back]
+        meter.spend(5 * height * width)
+        with meter.stage(0, 0):
+            starts, back = _ascending(_whole_numbers(columns, 0, last, "columns"))
+        matrix = np.empty((height, width))
+        for index in meter.stages(range(height), _CALL):
+            count = starts.searchsorted(rows[index])
+            line = np.full(len(starts), np.nan)
+            line[:count] = self._cells(starts[:count], np.full(count, rows[index]))
+            matrix[index] = line[back]
+        return matrix
 
+    @meter.stoppable
     def adjusted(self, *, top: int | None = None) -> Floats:
         """Family-wise adjusted values in input order; or of the `top` strongest, in rank order."""
         given = len(self._ranking.given)
         starts = np.arange(given if top is None else min(top, given))
-        values = precision.rounded(self._cells(starts, starts + 1), self.method.scale)
-        return values[self._ranking.ranks] if top is None else values
+        if top is not None:
+            return self._cells(starts, starts + 1)
+        with meter.stage(0, 0.1):
+            ranks = self._ranking.ranks
+        with meter.stage(0.1, 1):
+            return self._cells(starts, starts + 1)[ranks]
 
 
 def _length(numbers: Any) -> int:

@@ -1,11 +1,12 @@
 """Values checked and put in order, once for all the methods that use them."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evalues_core.support import meter
+from evalues_core.support.cached import cached_property
 from evalues_core.support.types import Floats, Ints, Scale
 
 
@@ -49,6 +50,39 @@ def checked_values(values: ArrayLike, scale: Scale) -> Floats:
     return array
 
 
+def distinct(numbers: Ints) -> Ints:
+    """Ascending, without repeats. `np.unique` hashes whole numbers, which is many times slower."""
+    meter.spend(15 * len(numbers))
+    numbers = np.sort(numbers)
+    new = numbers[1:] != numbers[:-1]
+    return numbers if new.all() else numbers[np.append(True, new)]
+
+
+def _stable_order(values: Floats, scale: Scale) -> Ints:
+    """A stable argsort, strongest first.
+
+    Sorting integers is far quicker. So a long list is sorted by the low half of each value's bits
+    and then by the high half, each packed above the value's present place.
+    """
+    if len(values) < 4096:
+        return np.argsort(values if scale == "p" else -values, kind="stable")
+    bits = np.abs(values).view(np.uint64)  # These sort as the values do, once −0 is 0.
+    if scale == "e":
+        np.invert(bits, out=bits)
+    order = places = np.arange(len(values))
+    for shift in meter.stages((0, 32), work=20 * len(values)):
+        packed = bits[order] if shift else bits.copy()
+        packed >>= shift
+        packed <<= 32
+        packed |= places.view(np.uint64)
+        meter.spend(0, 0.3)
+        packed.sort()
+        meter.spend(0, 0.7)
+        packed &= 2**32 - 1
+        order = order[packed.view(np.int64)]
+    return order
+
+
 class Ranking:
     """The given values, and the same strongest first with the unlisted ones at the end."""
 
@@ -56,27 +90,70 @@ class Ranking:
         self.scale = scale
         self.labels = _labels_of(values)
         self.given = checked_values(values, scale)
+        self._sorted = np.empty(0)
+        self._looked_up = 0
 
+    @meter.stoppable
     def sorted(self, total: int) -> Floats:
-        ordered = np.empty(total)
-        head, sign = ordered[: len(self.given)], 1.0 if self.scale == "p" else -1.0
-        np.multiply(self.given, sign, out=head)
-        head.sort()
-        if self.scale == "e":
-            np.negative(head, out=head)
-        ordered[len(head) :] = 1.0 if self.scale == "p" else 0.0
-        return ordered
+        if len(self._sorted) != total:
+            meter.spend(10 * total)
+            ordered = np.empty(total)
+            head, sign = ordered[: len(self.given)], 1.0 if self.scale == "p" else -1.0
+            np.multiply(self.given, sign, out=head)
+            head.sort()
+            if self.scale == "e":
+                np.negative(head, out=head)
+            ordered[len(head) :] = 1.0 if self.scale == "p" else 0.0
+            self._sorted = ordered
+        return self._sorted
+
+    @property
+    def _listed(self) -> Floats:
+        """The given values, strongest first."""
+        return self.sorted(len(self._sorted) or len(self.given))[: len(self.given)]
 
     @cached_property
+    @meter.stoppable
     def order(self) -> Ints:
         """Positions in the input, strongest first. Ties keep their input order."""
-        return np.argsort(self.given if self.scale == "p" else -self.given, kind="stable")
+        return _stable_order(self.given, self.scale)
 
     @cached_property
+    @meter.stoppable
     def ranks(self) -> Ints:
-        ranks = np.empty_like(self.order)
-        ranks[self.order] = np.arange(len(ranks))
+        with meter.stage(0, 0.8):
+            order = self.order
+        meter.spend(10 * len(order))
+        ranks = np.empty_like(order)
+        ranks[order] = np.arange(len(ranks))
         return ranks
+
+    @meter.stoppable
+    def top(self, r: int) -> Ints:
+        """`order[:r]`, without putting the rest in order."""
+        if "order" in vars(self) or not 0 < r <= len(self.given) // 2:
+            return self.order[:r]
+        last = self._listed[r - 1]
+        stronger = np.flatnonzero(self.given < last if self.scale == "p" else self.given > last)
+        tied = np.flatnonzero(self.given == last)[: r - len(stronger)]
+        return np.append(stronger[_stable_order(self.given[stronger], self.scale)], tied)
+
+    def ranks_of(self, positions: Ints) -> Ints:
+        """A set's ranks, ascending. Tied values may swap ranks, which no bound can tell.
+
+        Members are looked up one by one, until ranking the whole list would have cost no more.
+        """
+        self._looked_up += len(positions)
+        if "ranks" in vars(self) or self._looked_up > len(self.given) // 8:
+            return distinct(self.ranks[positions])
+        meter.spend(100 * len(positions))
+        values, listed = np.sort(self.given[distinct(positions)]), self._listed
+        if self.scale == "p":
+            first = listed.searchsorted(values)
+        else:
+            first = len(listed) - listed[::-1].searchsorted(values, side="right")[::-1]
+        places = np.arange(len(first))
+        return np.maximum.accumulate(first - places) + places  # Ties follow the first of them.
 
     def positions(self, selection: ArrayLike | None, labels: Any = None) -> Ints:
         """The positions that a list of positions, a boolean mask or a list of labels picks."""

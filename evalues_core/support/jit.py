@@ -1,4 +1,4 @@
-"""The compiler flags, in one place.
+"""The compiler flags, and all that is private to numba, in one place.
 
 No `parallel`: it aborts when several threads call it, and each visitor is a thread.
 No `fastmath`: infinity is a legal e-value.
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -36,3 +37,14 @@ def step(function: F) -> F:
 def unordered_sum(function: F) -> F:
     """A `step` whose terms may be added in any order, which lets the compiler vectorise it."""
     return _compile(function, fastmath={"reassoc"}, _nrt=False, no_cpython_wrapper=True)
+
+
+@intrinsic
+def latest(typing: Any, array: Any, index: Any) -> Any:
+    """`array[index]` as another thread last wrote it. A plain read may be moved out of its loop."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        return builder.load_atomic(builder.gep(data, [arguments[1]]), "monotonic", 8)
+
+    return numba.float64(array, numba.intp), generate

@@ -8,10 +8,11 @@ and that weakest set is the window *padded* with the weakest of the other values
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from evalues_core.support import meter
+from evalues_core.support.cached import cached_property
 from evalues_core.support.types import Floats, Ints, Scale
 
 ANY = "any dependence"
@@ -38,12 +39,18 @@ class Windows:
     @cached_property
     def outside(self) -> Floats:
         """The values whose weak end is the padding."""
+        meter.spend(0 if self.ranks is None else 10 * len(self.values))
         return self.values if self.ranks is None else np.delete(self.values, self.ranks)
 
     @cached_property
     def tops(self) -> Ints:
         """The rank of each window's strongest member."""
         return self.starts if self.ranks is None else self.ranks[self.starts]
+
+    @property
+    def span(self) -> int:
+        """How many values lie from the first window's start to the last one's stop."""
+        return int(self.stops[-1] - self.starts[0])
 
     @property
     def room(self) -> Ints:
@@ -93,8 +100,8 @@ class PaddedClosure(Closure):
         """The bound for all the values: the least d whose weakest K − d values survive."""
 
     @abstractmethod
-    def count_rejected(self, inside: Floats, outside: Floats, most: int, threshold: float) -> int:
-        """How many of the first `most` windows of `inside` are rejected."""
+    def count_rejected(self, ranks: Ints, most: int, threshold: float) -> int:
+        """How many of the first `most` windows of the set with these ranks are rejected."""
 
     def total(self, threshold: float) -> int:
         if threshold not in self._totals:
@@ -106,10 +113,7 @@ class PaddedClosure(Closure):
 
     def bound(self, ranks: Ints, threshold: float) -> int:
         most = int(ranks.searchsorted(self.total(threshold)))
-        if most == 0:
-            return 0
-        outside = np.delete(self.values, ranks)
-        return self.count_rejected(self.values[ranks], outside, most, threshold)
+        return self.count_rejected(ranks, most, threshold) if most else 0
 
 
 @dataclass(frozen=True)

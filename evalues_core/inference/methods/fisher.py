@@ -1,4 +1,7 @@
-"""Fisher's combination: the gamma tail of shape n at the sum of the scores −ln p."""
+"""Fisher's combination: the gamma tail of shape n at the sum of the scores −ln p.
+
+docs/algorithms.md derives the kernels.
+"""
 
 import math
 from functools import lru_cache
@@ -7,8 +10,10 @@ import numpy as np
 from scipy import special
 
 from evalues_core.inference.methods.base import INDEPENDENCE, Method, PaddedClosure, Windows
-from evalues_core.inference.methods.sums import weakest_sums
-from evalues_core.support.jit import kernel
+from evalues_core.inference.methods.sums import add_exactly, stretch, weakest_sums
+from evalues_core.support import meter
+from evalues_core.support.jit import kernel, step
+from evalues_core.support.meter import exhausted, reached
 from evalues_core.support.types import Floats, Ints
 
 # Up to this level the critical sum is concave in n, so the best padding is found by climbing.
@@ -45,37 +50,85 @@ def _extend(first: Floats, polynomial: Floats, size: int) -> Floats:
 
 def critical_sums(level: float, size: int) -> Floats:
     """Entry n is the sum of n scores whose p-value is `level`."""
+    meter.spend(10 * size)
     return _extend(*_critical_start(level), size)
+
+
+@step
+def _weakest(
+    gauge: Floats, sums: Floats, critical: Floats, w: int, i: int, low: int, high: int, climb: bool
+) -> int:
+    """The tail, `low` to `high` long, that leaves w more scores the most to make up. Start at i."""
+    i, stride = min(max(i, low), high), 1
+    while stride > 0:
+        needed = critical[w + i] - sums[i]
+        shorter, longer = max(i - stride, low), min(i + stride, high)
+        if critical[w + shorter] - sums[shorter] > needed:
+            i, stride = shorter, 2 * stride
+        elif critical[w + longer] - sums[longer] > needed:
+            i, stride = longer, 2 * stride
+        else:
+            stride >>= 1
+    if not (climb or exhausted(gauge, float(high - low))):
+        for k in range(low, high + 1):
+            if critical[w + k] - sums[k] > critical[w + i] - sums[i]:
+                i = k
+    return i
 
 
 @kernel
 def _walk(
-    own: Floats, pad: Floats, critical: Floats, largest: int, r: int, climb: bool, steps: Ints
+    gauge: Floats, sums: Floats, critical: Floats, largest: int, climb: bool, steps: Ints
 ) -> int:
-    """Fill `steps` with the staircase from row r on, and return how many columns it has."""
-    size, i = len(own) - 1, largest
+    """Fill `steps` with the staircase, and return how many columns it has."""
+    size, i, r = len(sums) - 1, largest, 1
     for j in range(len(steps)):
+        reached(gauge, j / len(steps))
         r = max(r, j + 1)
         while r - j <= largest:
             w = r - j
-            i = min(i, largest - w)
-            while i > 0 and critical[w + i - 1] - pad[i - 1] > critical[w + i] - pad[i]:
-                i -= 1
-            while i < largest - w and critical[w + i + 1] - pad[i + 1] > critical[w + i] - pad[i]:
-                i += 1
-            for k in range(0 if climb else largest - w + 1):
-                if critical[w + k] - pad[k] > critical[w + i] - pad[i]:
-                    i = k
-            if own[size - j] - own[size - r] + pad[i] > critical[w + i]:
+            i = _weakest(gauge, sums, critical, w, i, 0, largest - w, climb)
+            if sums[size - j] - sums[size - r] + sums[i] > critical[w + i]:
                 break
-            if r == size:
+            if r == size or exhausted(gauge, 20.0):
                 return j
             r += 1
         steps[j] = r
     return len(steps)
 
 
+@kernel
+def _bound(
+    gauge: Floats,
+    sums: Floats,
+    critical: Floats,
+    largest: int,
+    climb: bool,
+    scores: Floats,
+    ranks: Ints,
+    most: int,
+) -> int:
+    """How many of a set's first `most` windows are rejected. Members j to k lie above the tail."""
+    j, i = most - 1, largest
+    own, error = scores[j], 0.0
+    for k in range(most, len(ranks) + 1):
+        low, high = stretch(ranks, k, len(sums) - 1)
+        while low <= largest - (k - j):
+            w = k - j
+            i = _weakest(gauge, sums, critical, w, i, low, min(high, largest - w), climb)
+            if own + error + sums[i] > critical[w + i]:
+                break
+            if j == 0 or exhausted(gauge, 20.0):
+                return 0
+            j -= 1
+            own, error = add_exactly(own, error, scores[j])
+        if k < len(ranks):
+            own, error = add_exactly(own, error, scores[k])
+    return j + 1
+
+
 def _scores(p: Floats) -> Floats:
+    meter.spend(10 * len(p))
     return weakest_sums(-np.log(p))
 
 
@@ -94,16 +147,18 @@ class FisherClosure(PaddedClosure):
     def count_total(self, threshold: float) -> int:
         return int(np.argmax((self._sums <= self._critical(threshold))[::-1]))
 
-    def _walk(self, own: Floats, pad: Floats, row: int, columns: int, threshold: float) -> Ints:
-        steps, largest = np.empty(columns, np.int64), self.largest_survivor(threshold)
-        climb = threshold <= CONCAVE_UP_TO
-        return steps[: _walk(own, pad, self._critical(threshold), largest, row, climb, steps)]
+    def _search(self, threshold: float) -> tuple[Floats, Floats, int, bool]:
+        """What both kernels need to find the weakest padding."""
+        largest = self.largest_survivor(threshold)
+        return self._sums, self._critical(threshold), largest, threshold <= CONCAVE_UP_TO
 
     def steps(self, threshold: float) -> Ints:
-        return self._walk(self._sums, self._sums, 1, self.total(threshold), threshold)
+        steps = np.empty(self.total(threshold), np.int64)
+        return steps[: meter.run(_walk, *self._search(threshold), steps)]
 
-    def count_rejected(self, inside: Floats, outside: Floats, most: int, threshold: float) -> int:
-        return len(self._walk(_scores(inside), _scores(outside), len(inside), most, threshold))
+    def count_rejected(self, ranks: Ints, most: int, threshold: float) -> int:
+        scores = -np.log(self.values[ranks])
+        return meter.run(_bound, *self._search(threshold), scores, ranks, most)
 
     def cells(self, windows: Windows) -> Floats:
         """Divide and conquer: the weakest size never grows from one window to the next.
@@ -118,19 +173,22 @@ class FisherClosure(PaddedClosure):
         scores = np.where(widths == 1, -np.log(windows.inside[windows.starts]), scores)
         values = np.empty(len(widths))
         first, last, smallest, largest = np.array([[0], [len(widths) - 1], [1], [size]])
-        while len(first):
+        for _ in meter.stages(range(len(widths).bit_length()), work=30 * size):
             middle = (first + last) // 2
             low = np.maximum(smallest, widths[middle])
             counts = np.maximum(largest, low) - low + 1
             offsets = np.cumsum(counts) - counts
             cell = np.repeat(middle, counts)
             n = np.arange(counts.sum()) + np.repeat(low - offsets, counts)
+            meter.spend(0)
             padding = n - widths[cell]
             padded = scores[cell] + pad[np.minimum(padding, room[cell])]
-            tails = special.gammaincc(n, np.where(padding >= room[cell], self._sums[n], padded))
+            padded = np.where(padding >= room[cell], self._sums[n], padded)
+            tails = meter.in_blocks(special.gammaincc, n, padded, work=40)
             values[middle] = np.maximum.reduceat(tails, offsets)
             best = np.minimum.reduceat(np.where(tails == values[cell], n, size), offsets)
             best = np.where(values[middle] == 0, largest, best)  # Underflow says nothing of size.
+            meter.spend(0)
             halves = np.hstack(
                 [[first, middle - 1, best, largest], [middle + 1, last, smallest, best]]
             )

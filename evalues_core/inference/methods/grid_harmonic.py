@@ -1,13 +1,14 @@
 """Grid-harmonic merging, the admissible improvement of Hommel's (Vovk, Wang and Wang 2022)."""
 
 from bisect import bisect_left
+from functools import partial
 
 import numpy as np
 
 from evalues_core.inference.methods import grid_kernels
 from evalues_core.inference.methods.base import ANY, Method, PaddedClosure, Windows
 from evalues_core.inference.methods.pieces import Pieces
-from evalues_core.support import progress
+from evalues_core.support import meter
 from evalues_core.support.types import Floats, Ints
 
 
@@ -15,9 +16,18 @@ class GridClosure(PaddedClosure):
     def __init__(self, values: Floats) -> None:
         super().__init__(values)
         self._pieces = Pieces()
+        self._inverse_sums = np.zeros(1)
+
+    def _inverses(self, level: float) -> Floats:
+        """The kernels' table, for all the values that can have a share up to this level."""
+        count, sums = int(self.values.searchsorted(level * (1 + 1e-9))), self._inverse_sums
+        if len(sums) <= count:
+            meter.spend(10 * count)
+            self._inverse_sums = sums = grid_kernels.inverse_sums(self.values[:count])
+        return sums
 
     def count_total(self, threshold: float) -> int:
-        return grid_kernels.total_bound(self.values, threshold)
+        return meter.run(grid_kernels.total_bound, self.values, threshold)
 
     def steps(self, threshold: float) -> Ints:
         total, largest = self.total(threshold), self.largest_survivor(threshold)
@@ -26,53 +36,42 @@ class GridClosure(PaddedClosure):
 
         def walk(first: int, stop: int) -> Ints:
             steps = np.empty(stop - first, np.int64)
-            grid_kernels.walk(self.values, largest, threshold, first, steps)
+            meter.run(grid_kernels.walk, self.values, largest, threshold, first, steps)
             return steps
 
         return self._pieces.staircase(total, threshold, walk)
 
-    def count_rejected(self, inside: Floats, outside: Floats, most: int, threshold: float) -> int:
-        largest, unused = self.largest_survivor(threshold), np.empty(0)
+    def count_rejected(self, ranks: Ints, most: int, threshold: float) -> int:
+        largest, inside, hint = self.largest_survivor(threshold), self.values[ranks], 0
+        weakest = partial(meter.run, grid_kernels.weakest, self.values, self._inverses(threshold))
 
         def survives(j: int) -> bool:
-            size = len(inside) - j
-            return (
-                size <= largest
-                and threshold
-                < grid_kernels.weakest(
-                    inside[j:], outside, size, largest, 0, threshold, False, unused
-                )[0]
-            )
+            nonlocal hint
+            if len(ranks) - j > largest:
+                return False
+            level, hint = weakest(inside[j:], ranks[j:], largest, hint, threshold, inside[:0])
+            return level > threshold
 
         return bisect_left(range(most), True, key=survives)
 
     def cells(self, windows: Windows) -> Floats:
+        weakest = partial(meter.run, grid_kernels.weakest, self.values, self._inverses(1.0))
         size, live = len(self.values), np.empty(len(self.values))
+        first = windows.starts[0]
+        ranks = (
+            np.arange(first, windows.stops[-1]) if windows.ranks is None else windows.ranks[first:]
+        )
         values = np.ones(len(windows.starts))
-        level, hint, tail_hint, unseen = 0.0, 0, 0, size
-        spans = zip(windows.starts, windows.stops, windows.tops, strict=True)
-        for cell, (start, stop, top) in enumerate(spans):
+        level, hint, unseen = 0.0, 0, size
+        for cell, (start, stop) in enumerate(zip(windows.starts, windows.stops, strict=True)):
+            meter.spend(5000, max(level, cell / len(values)))
             # Each window is weaker than the last, so the last one's value is a place to start.
-            window, fullest = windows.inside[start:stop], size - top
-            level, hint = grid_kernels.weakest(
-                window,
-                windows.outside,
-                len(window),
-                fullest,
-                hint,
-                max(level, window[0]),
-                True,
-                live,
-            )
-            if unseen > fullest:  # Larger sets are simply the weakest values of all.
-                level, tail_hint = grid_kernels.weakest(
-                    window[:0], self.values, fullest + 1, unseen, tail_hint, level, True, live
-                )
+            window, own = windows.inside[start:stop], ranks[start - first : stop - first]
+            level, hint = weakest(window, own, unseen, hint, max(level, window[0]), live)
             if level >= 1:
                 break
-            values[cell], unseen = level, fullest
-            if cell % 256 == 255:
-                progress.report(level)
+            # Larger sets are simply the weakest values of all, for every later window too.
+            values[cell], unseen = level, size - own[0]
         return values
 
 

@@ -3,12 +3,14 @@
 In a set of n values at level ε, a p-value has the share 1/⌈nℓ_n·p/ε⌉, or none if that is below 1/n,
 and the set is rejected when the shares reach 1. A share never rises with n. So for all sizes in a
 block [a, b], the shares of b with the padding of a are a lower bound to prune on.
+docs/algorithms.md derives the kernels.
 """
 
 import numpy as np
 
-from evalues_core.inference.methods.sums import harmonic
+from evalues_core.inference.methods.sums import harmonic, weakest_sums
 from evalues_core.support.jit import kernel, step, unordered_sum
+from evalues_core.support.meter import exhausted
 from evalues_core.support.types import Floats, Ints
 
 ONE = 1 - 1e-12  # 1/2 + 1/3 + 1/6 must count as 1.
@@ -74,12 +76,14 @@ def _moved(p: Floats, old: int, new: int, rate: float, n: int) -> float:
 
 
 @kernel
-def total_bound(p: Floats, level: float) -> int:
+def total_bound(gauge: Floats, p: Floats, level: float) -> int:
     dropped = 0
     while dropped < len(p):
         n = len(p) - dropped
         rate = _rate(n, level)
         i, total = _end(p, rate, n), 0.0
+        if exhausted(gauge, 100.0 + i - dropped):
+            break
         while i > dropped and total < ONE:
             i -= 1
             total += _share(p[i], rate, n)
@@ -101,7 +105,9 @@ def _lengthen(p: Floats, j: int, r: int, n: int, rate: float, total: float) -> i
 
 
 @step
-def _first_guess(p: Floats, largest: int, level: float, first: int, steps: Ints) -> None:
+def _first_guess(
+    gauge: Floats, p: Floats, largest: int, level: float, first: int, steps: Ints
+) -> None:
     """Rows that are certainly needed, from the size that is usually the weakest."""
     ell = harmonic(largest)
     # A share below (1 + 1/ℓ)/n adds less than the larger n takes from the others.
@@ -110,6 +116,8 @@ def _first_guess(p: Floats, largest: int, level: float, first: int, steps: Ints)
     for k in range(-3, len(steps)):  # The first column is repeated until its size settles.
         j = first + max(k, 0)
         r = max(r + (k > 0), j + 1)
+        if exhausted(gauge, 100 + (r - j) / 4):
+            return
         n = min(useless + r - j, largest)
         rate = _rate(n, level)
         padding = _shares(p, len(p) - max(n - (r - j), 0), _end(p, rate, n), rate, n)
@@ -117,13 +125,13 @@ def _first_guess(p: Floats, largest: int, level: float, first: int, steps: Ints)
 
 
 @kernel
-def walk(p: Floats, largest: int, level: float, first: int, steps: Ints) -> None:
+def walk(gauge: Floats, p: Floats, largest: int, level: float, first: int, steps: Ints) -> None:
     """Fill `steps` with the staircase from column `first` on.
 
     Each block of sizes inherits only the columns that its parent left undecided. Neighbouring
     columns have nearly the same window, so their sums are slid along rather than recomputed.
     """
-    _first_guess(p, largest, level, first, steps)
+    _first_guess(gauge, p, largest, level, first, steps)
     depth_limit = 20
     undecided = np.empty((depth_limit, len(steps)), np.int64)
     counts = np.empty(depth_limit, np.int64)
@@ -132,8 +140,8 @@ def walk(p: Floats, largest: int, level: float, first: int, steps: Ints) -> None
         undecided[0, k] = first + k
     counts[0] = len(steps)
     stack[0, 0], stack[0, 1], stack[0, 2] = 1, largest, 0
-    height = 1
-    while height > 0:
+    height, work = 1, 0.0
+    while height > 0 and not exhausted(gauge, work):
         height -= 1
         a, n, depth = stack[height, 0], stack[height, 1], stack[height, 2]
         rate = _rate(n, level)
@@ -157,6 +165,7 @@ def walk(p: Floats, largest: int, level: float, first: int, steps: Ints) -> None
             else:
                 undecided[depth + 1, kept] = j
                 kept += 1
+        work = 100 + 15 * counts[depth] + (stop - start + end - edge) / 4
         if kept > 0:
             counts[depth + 1] = kept
             width = (n - a) // _BRANCHES + 1
@@ -166,11 +175,61 @@ def walk(p: Floats, largest: int, level: float, first: int, steps: Ints) -> None
                 height += 1
 
 
+def inverse_sums(p: Floats) -> Floats:
+    """The table that `_with_tail` takes. It must cover every value that has a share."""
+    return weakest_sums(1 / (p * _LIFT))
+
+
 @step
-def _set_shares(window: Floats, pad: Floats, n: int, padded_to: int, level: float) -> float:
-    rate = _rate(n, level)
-    own = _shares(window, 0, _end(window, rate, n), rate, n)
-    return own + _shares(pad, len(pad) - (padded_to - len(window)), _end(pad, rate, n), rate, n)
+def _above_tail(ranks: Ints, cut: int) -> int:
+    """How many of a window lie above the tail, once it is padded to all but `cut` values."""
+    low, high = 0, len(ranks)
+    while low < high:
+        middle = (low + high) // 2
+        if ranks[middle] - middle < cut:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@step
+def _with_tail(
+    gauge: Floats, p: Floats, inverses: Floats, own: float, start: int, rate: float, n: int
+) -> float:
+    """`own` and the shares of p[start:], or else a bound on that sum on the same side of ONE.
+
+    With x = p × rate, a share lies between 1/(x + 1) and 1/x, and the table sums the latter.
+    """
+    if own >= ONE or start == len(p) or _slot(p[start], rate) > n:
+        return own
+    end, x = _end(p, rate, n), p[start] * _LIFT * rate
+    whole, beyond = inverses[-1 - start] / rate, inverses[-1 - end] / rate
+    least = own + (whole * (1 - 1e-14) - beyond) * x / (x + 1)
+    if least >= ONE:
+        return least
+    most = own + whole * (1 + 1e-14) - beyond
+    if most < ONE:
+        return most
+    exhausted(gauge, (end - start) / 4)
+    return own + _shares(p, start, end, rate, n)
+
+
+@step
+def _first_level(gauge: Floats, p: Floats, inverses: Floats, rank: int) -> tuple[float, int]:
+    """A level that one value's adjusted value reaches, usually exactly, and the size that shows it.
+
+    Below nℓ_n·p its share is at most 1/2. The tail's shares at that level only rise with n.
+    """
+    low, high, level = 1, len(p) - rank, p[rank]
+    while low < high:
+        n = (low + high + 1) // 2
+        trial = n * harmonic(n) * p[rank] * (1 + 4.5e-16)
+        if _with_tail(gauge, p, inverses, 0.5, len(p) - n + 1, _rate(n, trial), n) < ONE:
+            low, level = n, trial
+        else:
+            high = n - 1
+    return level, low
 
 
 @unordered_sum
@@ -182,74 +241,101 @@ def _unsorted_shares(p: Floats, count: int, rate: float, n: int) -> float:
 
 
 @step
-def _merge(window: Floats, pad: Floats, n: int, low: float, total: float, live: Floats) -> float:
-    """The merged value of the window padded to size n, whose shares at `low` add to `total`."""
-    high, gap = low, 1 - total
-    while total < ONE:
-        if high >= 1:
+def _apart(low: float, high: float, fraction: float) -> bool:
+    return high - low > fraction * high + 1e-323
+
+
+@step
+def _merge(
+    gauge: Floats,
+    p: Floats,
+    inverses: Floats,
+    window: Floats,
+    n: int,
+    low: float,
+    total: float,
+    live: Floats,
+) -> float:
+    """The merged value of the window and the tail that make n, whose shares at `low` are `total`.
+
+    Widen the interval until it holds the value, and halve it until few shares differ between its
+    ends. Only those are added from then on.
+    """
+    start, high, gap = len(p) - n + len(window), np.inf, 1 - total
+    while high == np.inf or _apart(low, high, 1 / (64 * n)):
+        if low >= 1:
             return 1.0
-        low, gap = high, 4 * gap
-        high = min(1.0, high * (1 + gap))
-        total = _set_shares(window, pad, n, n, high)
-    count = 0
-    for p, start in ((window, 0), (pad, len(pad) - (n - len(window)))):
-        for i in range(start, _end(p, _rate(n, high), n)):
-            live[count] = p[i]
-            count += 1
-    settled, halvings = 0.0, 0
-    while high - low > 4e-16 * high + 1e-323:
+        gap *= 4
+        trial = min(1.0, low * (1 + gap)) if high == np.inf else low + (high - low) / 2
+        rate = _rate(n, trial)
+        own = _shares(window, 0, len(window), rate, n)
+        if _with_tail(gauge, p, inverses, own, start, rate, n) >= ONE:
+            high = trial
+        else:
+            low = trial
+    slow, fast = _rate(n, high), _rate(n, low)
+    settled, count = 0.0, 0
+    for values in (window, p[start:]):
+        end = _end(values, slow, n)
+        exhausted(gauge, 3.0 * end)
+        settled += _shares(values, 0, end, fast, n)
+        for value in values[:end]:
+            if _slot(value, slow) != _slot(value, fast):
+                live[count] = value
+                count += 1
+    settled -= _unsorted_shares(live, count, fast, n)
+    while _apart(low, high, 4e-16):
         middle = low + (high - low) / 2
         if settled + _unsorted_shares(live, count, _rate(n, middle), n) >= ONE:
             high = middle
         else:
             low = middle
-        halvings += 1
-        if halvings % 8 == 0:  # Set aside the shares that can no longer change.
-            slow, fast, kept = _rate(n, high), _rate(n, low), 0
-            for i in range(count):
-                share = _share(live[i], slow, n)
-                if share == _share(live[i], fast, n):
-                    settled += share
-                else:
-                    live[kept] = live[i]
-                    kept += 1
-            count = kept
     return high
 
 
 @kernel
 def weakest(
+    gauge: Floats,
+    p: Floats,
+    inverses: Floats,
     window: Floats,
-    pad: Floats,
-    smallest: int,
+    ranks: Ints,
     largest: int,
     hint: int,
     level: float,
-    exact: bool,
     live: Floats,
 ) -> tuple[float, int]:
-    """The largest merged value over sizes `smallest` to `largest`, or `level`, and its size.
+    """A window's largest merged value over sizes up to `largest`, or `level`, and its size.
 
-    Without `exact`, any size that survives at `level` ends the search with the value 1.
+    `live` is room to find the value. With none, a size that survives at `level` gives 1.
     Blocks are taken widest first, so that the level rises in a few large steps.
     """
-    blocks = [(smallest, largest)]
-    if smallest <= hint <= largest:
-        blocks = [(hint, hint), (smallest, largest)]
+    if len(window) == 1 and len(live):
+        first, hint = _first_level(gauge, p, inverses, ranks[0])
+        level = max(level, first)
+    blocks = [(len(window), largest)]
+    if len(window) <= hint < largest:
+        blocks = [(len(window), hint), (hint + 1, largest)]
     done = 0
-    while done < len(blocks) and level < 1:
+    while done < len(blocks) and level < 1 and not exhausted(gauge, 200 + len(window) / 4):
         a, n = blocks[done]
         done += 1
-        lowest = _set_shares(window, pad, n, a, level)
-        if lowest >= ONE:
+        rate, above = _rate(n, level), _above_tail(ranks, len(p) - a)
+        own = _shares(window, 0, above, rate, n)
+        total = _with_tail(gauge, p, inverses, own, len(p) - a + above, rate, n)
+        if total >= ONE:
             continue
-        rate, edge = _rate(n, level), len(pad) + len(window)
-        total = lowest + _shares(pad, edge - n, min(edge - a, _end(pad, rate, n)), rate, n)
+        if a < n:
+            fewer = _above_tail(ranks, len(p) - n)
+            own -= _shares(window, fewer, above, rate, n)
+            total, above = _with_tail(gauge, p, inverses, own, len(p) - n + fewer, rate, n), fewer
         if total < ONE:
-            level, hint = _merge(window, pad, n, level, total, live) if exact else 1.0, n
+            if len(live) == 0:
+                return 1.0, n
+            level, hint = _merge(gauge, p, inverses, window[:above], n, level, total, live), n
         middle = (a + n) // 2
         if middle < n:
             blocks.append((a, middle))
         if middle + 1 < n:
             blocks.append((middle + 1, n - 1))
-    return level, hint
+    return min(level, 1.0), hint

@@ -5,13 +5,15 @@ over t is more than the shortfall of all those values.
 """
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from evalues_core.inference.methods.base import ANY, Closure, Method, Windows
 from evalues_core.inference.methods.sums import add_exactly, count_above, weakest_sums
+from evalues_core.support import meter
+from evalues_core.support.cached import cached_property
 from evalues_core.support.jit import kernel
+from evalues_core.support.meter import exhausted, reached
 from evalues_core.support.types import Floats, Ints
 
 
@@ -37,11 +39,16 @@ def _walk(e: Floats, shortfall: float, threshold: float, steps: Ints) -> int:
 
 
 @kernel
-def _cells(e: Floats, starts: Ints, stops: Ints, room: Ints, pad: Floats, sums: Floats) -> Floats:
+def _cells(
+    gauge: Floats, e: Floats, starts: Ints, stops: Ints, room: Ints, pad: Floats, sums: Floats
+) -> Floats:
     means = np.empty(len(starts))
     total = error = 0.0
     i = stop = -1
     for cell in range(len(starts) - 1, -1, -1):
+        reached(gauge, 1 - cell / len(starts))
+        if exhausted(gauge, 60.0):
+            break
         if stops[cell] != stop:
             i = stop = stops[cell]
             total = error = 0.0
@@ -70,6 +77,7 @@ class MeanClosure(Closure):
             below = self.values[count_above(self.values, threshold) :]
             self._shortfalls[threshold] = max(0.0, len(below) * threshold - below.sum())
         steps = np.empty(count_above(e, threshold), np.int64)
+        meter.spend(10 * len(steps))
         return steps[: _walk(e, self._shortfalls[threshold], threshold, steps)]
 
     def steps(self, threshold: float) -> Ints:
@@ -80,15 +88,24 @@ class MeanClosure(Closure):
 
     @cached_property
     def _sums(self) -> Floats:
+        meter.spend(5 * len(self.values))
         return weakest_sums(self.values)
 
     def cells(self, windows: Windows) -> Floats:
         if self.values[0] > 1e300:  # The sum would overflow where the mean does not.
+            meter.spend(5 * len(self.values))
             smaller = MeanClosure(self.values / 2**32)
             return smaller.cells(replace(windows, values=smaller.values)) * 2**32
+        meter.spend(3 * windows.span)
         sums = self._sums if windows.ranks is None else weakest_sums(windows.outside)
-        return _cells(
-            windows.inside, windows.starts, windows.stops, windows.room, windows.outside, sums
+        return meter.run(
+            _cells,
+            windows.inside,
+            windows.starts,
+            windows.stops,
+            windows.room,
+            windows.outside,
+            sums,
         )
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from evalues_core.support import progress
+from evalues_core.support import meter
 from evalues_core.support.types import Ints
 
 _THREADS = min(os.cpu_count() or 1, 4)
@@ -24,18 +24,18 @@ class Pieces:
             return walk(0, columns)
         size = min(max(_SMALLEST, columns // 16), 2 * _SLOW)
         firsts = range(0, columns, size)
-        report = progress.report if columns > _SLOW else lambda share: None
 
         def piece(first: int) -> None:
             if (threshold, first) not in self._done:
                 self._done[threshold, first] = walk(first, min(first + size, columns))
 
-        report(0.0)
+        if columns > _SLOW:
+            meter.spend(meter.QUICK + 1)
         pool = ThreadPoolExecutor(_THREADS)
         try:
             # The last columns cost most, so they go first.
-            for count, _ in enumerate(pool.map(piece, reversed(firsts)), start=1):
-                report(count / len(firsts))
+            for count, _ in enumerate(pool.map(meter.shared(piece), reversed(firsts)), start=1):
+                meter.spend(0, count / len(firsts))
         finally:
             pool.shutdown(cancel_futures=True)
         return np.concatenate([self._done[threshold, first] for first in firsts])

@@ -4,13 +4,16 @@ The shortcut is that of Goeman, Meijer, Krebs and Solari (2019): a window is rej
 be with s_h in place of s_n, where h is the size of the largest set that survives.
 """
 
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from evalues_core.inference.methods.base import ANY, POSITIVE, Closure, Method, Windows
 from evalues_core.inference.methods.sums import harmonic
+from evalues_core.support import meter
+from evalues_core.support.cached import cached_property
 from evalues_core.support.jit import kernel, step
+from evalues_core.support.meter import exhausted
 from evalues_core.support.types import Floats, Ints
 
 
@@ -26,11 +29,13 @@ def _certified(p: Floats, i: int, rate: float) -> int:
 
 
 @kernel
-def _surviving_factor(p: Floats, candidates: int, threshold: float, robust: bool) -> float:
+def _surviving_factor(
+    gauge: Floats, p: Floats, candidates: int, threshold: float, robust: bool
+) -> float:
     """s_h. A value passed over as a witness is beaten by a later one at every smaller size."""
     dropped, before, factor = 0, -1, _factor(len(p), robust)
     for start in range(0, candidates, 128):
-        while dropped != before:
+        while dropped != before and not exhausted(gauge, 100.0):
             before, rate = dropped, factor / threshold
             for i in range(start, min(start + 128, candidates)):
                 dropped = max(dropped, _certified(p, i, rate))
@@ -94,7 +99,7 @@ class SimesClosure(Closure):
     def _steps_of(self, p: Floats, threshold: float) -> Ints:
         if threshold not in self._surviving:
             below = int(self.values.searchsorted(threshold))
-            factor = _surviving_factor(self.values, below, threshold, self._robust)
+            factor = meter.run(_surviving_factor, self.values, below, threshold, self._robust)
             self._surviving[threshold] = factor
         steps = np.empty(p.searchsorted(threshold), np.int64)
         return steps[: _walk(p, self._surviving[threshold] / threshold, steps)]
@@ -109,15 +114,20 @@ class SimesClosure(Closure):
     def _levels(self) -> tuple[Floats, Floats, Floats]:
         """By d = K − h: s_h, the least level with that d, and the largest slope it rejects."""
         size = len(self.values)
+        meter.spend(40 * size)
         factors = _factors(size, self._robust)
+        meter.spend(0, 0.1)
         slopes = _slopes(self.values, np.arange(size), np.full(size, size))
+        meter.spend(0, 0.3)
         levels = np.maximum.accumulate(np.append(0.0, factors[:-1] * slopes))
         return factors, levels, levels[1:] / factors[:-1]
 
     def cells(self, windows: Windows) -> Floats:
         factors, levels, reach = self._levels
+        meter.spend(10 * windows.span)
         slopes = _slopes(windows.inside, windows.starts, windows.stops)
-        dropped = reach.searchsorted(slopes)
+        with meter.stage(0.5, 0.9):
+            dropped = meter.in_blocks(reach.searchsorted, slopes, work=20)
         return np.minimum(np.maximum(levels[dropped], factors[dropped] * slopes), 1.0)
 
 

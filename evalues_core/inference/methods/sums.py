@@ -7,7 +7,7 @@ from operator import neg
 import numpy as np
 
 from evalues_core.support.jit import kernel, step
-from evalues_core.support.types import Floats
+from evalues_core.support.types import Floats, Ints
 
 
 def count_above(e: Floats, threshold: float) -> int:
@@ -33,6 +33,12 @@ def add_exactly(total: float, error: float, x: float) -> tuple[float, float]:
     new = total + x
     part = new - total
     return new, error + ((total - (new - part)) + (x - part))
+
+
+@step
+def stretch(ranks: Ints, k: int, size: int) -> tuple[int, int]:
+    """The shortest and the longest tail of all values that hold just a set's members from k on."""
+    return size - ranks[k] if k < len(ranks) else 0, size - ranks[k - 1] - 1
 
 
 @kernel

@@ -6,18 +6,27 @@ so nothing cancels. With `logs` they are held as logarithms, for values whose pr
 
 For n ≥ M values the merged value is top / bottom, with bottom = n(n − 1)…(n − M + 1). Both are
 convex in the amount of padding. A secant of top, less a multiple of bottom, is therefore a concave
-lower bound, and holds along a whole stretch if it holds at both ends.
+lower bound, and holds along a whole stretch if it holds at both ends. docs/algorithms.md has more.
 """
 
 import math
 
 import numpy as np
 
+from evalues_core.inference.methods.sums import stretch
 from evalues_core.support.jit import kernel, step
+from evalues_core.support.meter import exhausted, reached
 from evalues_core.support.types import Floats, Ints
 
 Weights = tuple[float, ...]
 Flag = tuple[int, ...]  # Empty for false: a length is known when compiling, and a bool is not.
+_GLIDE = 4096  # The most columns between two looks at the meter.
+
+
+@step
+def _spent(gauge: Floats, count: int, weights: Weights, logs: Flag) -> bool:
+    """`exhausted`, after this many extensions or values of a set."""
+    return exhausted(gauge, count * len(weights) * (40.0 if logs else 2.0))
 
 
 @step
@@ -91,25 +100,27 @@ def _value(window: Floats, w: int, pad: Floats, i: int, weights: Weights, logs: 
 
 @step
 def _survivor(
+    gauge: Floats,
     window: Floats,
     w: int,
     pad: Floats,
+    low: int,
     room: int,
     hint: int,
     limit: float,
     weights: Weights,
     logs: Flag,
 ) -> int:
-    """An amount of padding, at most `room`, with a value at or below `limit`; −1 if none."""
-    first = max(0, len(weights) - 1 - w)
-    for i in range(min(first, room + 1)):
+    """An amount of padding, from `low` to `room`, with a value at or below `limit`; −1 if none."""
+    first = max(low, len(weights) - 1 - w)
+    for i in range(low, min(first, room + 1)):
         if _value(window, w, pad, i, weights, logs) <= limit:
             return i
     if first > room:
         return -1
     hint = min(max(hint, first), room)
     i, direction, end = hint, 1, room
-    while True:
+    while not _spent(gauge, 3, weights, logs):
         top = _top(window, pad, i, w + i, weights, logs)
         if top <= limit * _bottom(w + i, weights):
             return i
@@ -127,69 +138,78 @@ def _survivor(
         elif direction == 1 and hint > first:
             i, direction, end = hint - 1, -1, first
         else:
-            return -1
+            break
+    return -1
 
 
 @kernel
-def padding_sums(e: Floats, weights: Weights, logs: Flag, sums: Floats) -> None:
+def padding_sums(gauge: Floats, e: Floats, weights: Weights, logs: Flag, sums: Floats) -> None:
     """Fill row i of `sums` from the i weakest values."""
     _clear(sums, 0, weights, logs)
     for i in range(len(e)):
+        if i % 256 == 0 and _spent(gauge, 256, weights, logs):
+            return
         _extend(sums, i, i + 1, e[len(e) - 1 - i], weights, logs)
 
 
 @kernel
-def weakest_values(pad: Floats, stop: float, weights: Weights, logs: Flag, out: Floats) -> int:
+def weakest_values(
+    gauge: Floats, pad: Floats, stop: float, weights: Weights, logs: Flag, out: Floats
+) -> int:
     """Write the value of all but the top d to out[d], until one is at or below `stop`; return d."""
     size = len(pad) - 1
     for d in range(size):
         out[d] = _value(pad, 0, pad, size - d, weights, logs)  # Row 0 of pad is the empty set.
-        if out[d] <= stop:
+        if out[d] <= stop or (d % 256 == 0 and _spent(gauge, 256, weights, logs)):
             return d
     return size
 
 
 @kernel
 def walk(
+    gauge: Floats,
     e: Floats,
     pad: Floats,
     largest: int,
-    r: int,
     limit: float,
     weights: Weights,
     logs: Flag,
     older: Floats,
     steps: Ints,
 ) -> int:
-    """Fill `steps` with the staircase of e from row r on, and return how many columns it has.
+    """Fill `steps` with the staircase of e, and return how many columns it has.
 
     The window [j, r) is a queue made of two stacks, so that nothing is subtracted: row k of `older`
     holds the k values before `pivot`, and row 1 of `window` those from `pivot` on.
     Row 2 is the same, further down a diagonal.
     """
     window = np.empty((3, len(weights) - 1))
-    j, pivot, hint, failed = 0, -1, largest, len(steps)
-    while j < len(steps):
+    j, r, pivot, hint, failed = 0, 1, -1, largest, len(steps)
+    while j < len(steps) and not _spent(gauge, 1, weights, logs):
+        reached(gauge, j / len(steps))
         if r <= j or pivot <= j:
             pivot = r = max(r, j + 1)
             _clear(older, 0, weights, logs)
             _clear(window, 1, weights, logs)
             for k in range(pivot - j):
+                if k % 256 == 255 and _spent(gauge, 256, weights, logs):
+                    return j
                 _extend(older, k, k + 1, e[pivot - 1 - k], weights, logs)
         # Along a diagonal the windows only get weaker, so rejecting the last rejects them all.
         # Glide down it for as long as the last weakest padding shows no survivor.
         w, glide = r - j, 0
         room = largest - w
-        while room >= 0 and glide < min(pivot - j - 1, failed - j - 1, len(e) - r):
+        while room >= 0 and glide < min(pivot - j - 1, failed - j - 1, len(e) - r, _GLIDE):
             _extend(window, 2 if glide else 1, 2, e[r + glide], weights, logs)
             _join(older, pivot - j - glide - 1, window, 2, weights, logs)
             if _value(window, w, pad, min(hint, room), weights, logs) <= limit:
                 break
             glide += 1
+        _spent(gauge, 4 * glide, weights, logs)
         for k in range(glide):
             _extend(window, 2 if k else 1, 2, e[r + k], weights, logs)
         _join(older, pivot - j - glide, window, 2 if glide else 1, weights, logs)
-        found = _survivor(window, w, pad, room, hint, limit, weights, logs)
+        found = _survivor(gauge, window, w, pad, 0, room, hint, limit, weights, logs)
         if found >= 0:
             hint = found
             if glide:
@@ -211,7 +231,36 @@ def walk(
 
 
 @kernel
+def bound(
+    gauge: Floats,
+    e: Floats,
+    pad: Floats,
+    largest: int,
+    limit: float,
+    weights: Weights,
+    logs: Flag,
+    ranks: Ints,
+    most: int,
+) -> int:
+    """How many of a set's first `most` windows are rejected. Members j to k lie above the tail."""
+    window = np.empty((1, len(weights) - 1))
+    _clear(window, 0, weights, logs)
+    j, k, hint, joining = most - 1, most, largest, most - 1
+    while j >= 0 and k <= len(ranks) and not _spent(gauge, 1, weights, logs):
+        _extend(window, 0, 0, e[ranks[joining]], weights, logs)
+        low, high = stretch(ranks, k, len(e))
+        room = min(high, largest - (k - j))
+        found = _survivor(gauge, window, k - j, pad, low, room, hint, limit, weights, logs)
+        if found >= 0:
+            j, hint, joining = j - 1, found, j - 1
+        else:
+            k, joining = k + 1, k
+    return j + 1
+
+
+@kernel
 def cells(
+    gauge: Floats,
     e: Floats,
     starts: Ints,
     stops: Ints,
@@ -227,10 +276,13 @@ def cells(
     i = stop = -1
     at = 0
     for cell in range(len(starts) - 1, -1, -1):
+        reached(gauge, 1 - cell / len(starts))
+        if _spent(gauge, 20, weights, logs):
+            break
         if stops[cell] != stop:
             i = stop = stops[cell]
             _clear(window, 0, weights, logs)
-        while i > starts[cell]:
+        while i > starts[cell] and not _spent(gauge, 1, weights, logs):
             i -= 1
             _extend(window, 0, 0, e[i], weights, logs)
         w, most, best = stop - i, room[cell], np.inf
@@ -251,7 +303,7 @@ def cells(
                 break
             reach = min(most, len(weights)) if best <= least * (1 + 1e-14) else most
             limit = min(np.nextafter(best * (1 - 2e-15), 0.0), 1e308)
-            trial = _survivor(window, w, pad, reach, at, limit, weights, logs)
+            trial = _survivor(gauge, window, w, pad, 0, reach, at, limit, weights, logs)
             if trial >= 0 and _value(window, w, pad, trial, weights, logs) >= best:
                 break  # Only rounding, at the very ends of the range of floats.
         values[cell] = best

@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from evalues_core.inference.methods import u_kernels
 from evalues_core.inference.methods.base import ANY, INDEPENDENCE, Method, PaddedClosure, Windows
+from evalues_core.support import meter
+from evalues_core.support.cached import cached_property
 from evalues_core.support.types import MAX_HYPOTHESES, Floats, Ints
 
 MAX_ORDER = 8
@@ -30,29 +32,28 @@ class UClosure(PaddedClosure):
 
     def _sums(self, e: Floats) -> Floats:
         sums = np.empty((len(e) + 1, self._order))
-        u_kernels.padding_sums(e, self._weights, self._logs, sums)
+        meter.run(u_kernels.padding_sums, e, self._weights, self._logs, sums)
         return sums
 
     def _weakest_values(self, stop: float) -> Floats:
         out = np.empty(len(self.values))
-        return out[: u_kernels.weakest_values(self._pad, stop, self._weights, self._logs, out)]
+        count = meter.run(u_kernels.weakest_values, self._pad, stop, self._weights, self._logs, out)
+        return out[:count]
 
     def count_total(self, threshold: float) -> int:
         return len(self._weakest_values(threshold))
 
-    def _walk(self, e: Floats, pad: Floats, row: int, columns: int, threshold: float) -> Ints:
-        steps, scratch = np.empty(columns, np.int64), np.empty((len(e) + 1, self._order))
+    def _search(self, threshold: float) -> tuple[object, ...]:
+        """What both kernels need to find a surviving padding."""
         largest = self.largest_survivor(threshold)
-        count = u_kernels.walk(
-            e, pad, largest, row, threshold, self._weights, self._logs, scratch, steps
-        )
-        return steps[:count]
+        return self.values, self._pad, largest, threshold, self._weights, self._logs
 
     def steps(self, threshold: float) -> Ints:
-        return self._walk(self.values, self._pad, 1, self.total(threshold), threshold)
+        steps, scratch = np.empty(self.total(threshold), np.int64), np.empty_like(self._pad)
+        return steps[: meter.run(u_kernels.walk, *self._search(threshold), scratch, steps)]
 
-    def count_rejected(self, inside: Floats, outside: Floats, most: int, threshold: float) -> int:
-        return len(self._walk(inside, self._sums(outside), len(inside), most, threshold))
+    def count_rejected(self, ranks: Ints, most: int, threshold: float) -> int:
+        return meter.run(u_kernels.bound, *self._search(threshold), ranks, most)
 
     @cached_property
     def _last_row(self) -> Floats:
@@ -62,7 +63,8 @@ class UClosure(PaddedClosure):
         pad = self._pad if windows.ranks is None else self._sums(windows.outside)
         with np.errstate(over="ignore"):
             least = sum(w * self.values[-1] ** m for m, w in enumerate(self._weights) if w)
-        padded = u_kernels.cells(
+        padded = meter.run(
+            u_kernels.cells,
             windows.inside,
             windows.starts,
             windows.stops,
