@@ -116,8 +116,7 @@ class ClosedTest:
         if few and threshold not in self._steps:
             tops = (np.arange(r) for r in meter.stages(rows.tolist(), _CALL))
             return np.array([self._bound(top, threshold) for top in tops], np.int64)
-        steps = self.steps(alpha)
-        return meter.in_blocks(lambda r: steps.searchsorted(r, side="right"), rows, work=20)
+        return meter.in_blocks(self.steps(alpha).searchsorted, rows + 1, work=20)
 
     def _positions(self, selection: ArrayLike | None, labels: Any) -> Ints | None:
         """None stands for all hypotheses, the unlisted ones too."""

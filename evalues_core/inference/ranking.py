@@ -66,11 +66,12 @@ def _stable_order(values: Floats, scale: Scale) -> Ints:
     """
     if len(values) < 4096:
         return np.argsort(values if scale == "p" else -values, kind="stable")
+    meter.spend(40 * len(values))
     bits = np.abs(values).view(np.uint64)  # These sort as the values do, once −0 is 0.
     if scale == "e":
         np.invert(bits, out=bits)
     order = places = np.arange(len(values))
-    for shift in meter.stages((0, 32), work=20 * len(values)):
+    for shift in meter.stages((0, 32), work=0):
         packed = bits[order] if shift else bits.copy()
         packed >>= shift
         packed <<= 32

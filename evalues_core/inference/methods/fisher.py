@@ -4,6 +4,7 @@ docs/algorithms.md derives the kernels.
 """
 
 import math
+from bisect import bisect_left
 from functools import lru_cache
 
 import numpy as np
@@ -171,9 +172,16 @@ class FisherClosure(PaddedClosure):
             own, pad = _scores(windows.inside), _scores(windows.outside)
         scores = own[len(own) - 1 - windows.starts] - own[len(own) - 1 - windows.stops]
         scores = np.where(widths == 1, -np.log(windows.inside[windows.starts]), scores)
-        values = np.empty(len(widths))
-        first, last, smallest, largest = np.array([[0], [len(widths) - 1], [1], [size]])
-        for _ in meter.stages(range(len(widths).bit_length()), work=30 * size):
+        helpful = size - int(self.values.searchsorted(1 / math.e))  # Their scores are below 1.
+
+        def is_one(cell: int) -> bool:
+            padding = min(helpful, room[cell])
+            return special.gammaincc(widths[cell] + padding, scores[cell] + pad[padding]) == 1
+
+        # In a long list most windows have the value 1, and then so have all after them.
+        values, count = np.ones(len(widths)), bisect_left(range(len(widths)), True, key=is_one)
+        first, last, smallest, largest = np.array([[0], [count - 1], [1], [size]])
+        for _ in meter.stages(range(count.bit_length()), work=30 * size):
             middle = (first + last) // 2
             low = np.maximum(smallest, widths[middle])
             counts = np.maximum(largest, low) - low + 1

@@ -267,10 +267,14 @@ def cells(
     room: Ints,
     pad: Floats,
     least: float,
+    lowered: Weights,
     weights: Weights,
     logs: Flag,
 ) -> Floats:
-    """Each window's lowest value over its paddings. No set of M or more is below `least`."""
+    """Each window's lowest value over its paddings. No set of M or more is below `least`.
+
+    `lowered` takes most of that off the constant weight, which lets the secants reach further.
+    """
     values = np.empty(len(starts))
     window = np.empty((1, len(weights) - 1))
     i = stop = -1
@@ -303,7 +307,8 @@ def cells(
                 break
             reach = min(most, len(weights)) if best <= least * (1 + 1e-14) else most
             limit = min(np.nextafter(best * (1 - 2e-15), 0.0), 1e308)
-            trial = _survivor(gauge, window, w, pad, 0, reach, at, limit, weights, logs)
+            limit -= weights[0] - lowered[0]
+            trial = _survivor(gauge, window, w, pad, 0, reach, at, limit, lowered, logs)
             if trial >= 0 and _value(window, w, pad, trial, weights, logs) >= best:
                 break  # Only rounding, at the very ends of the range of floats.
         values[cell] = best

@@ -63,6 +63,8 @@ class UClosure(PaddedClosure):
         pad = self._pad if windows.ranks is None else self._sums(windows.outside)
         with np.errstate(over="ignore"):
             least = sum(w * self.values[-1] ** m for m, w in enumerate(self._weights) if w)
+        # What is left of the curvature must still outweigh rounding in a secant's slope.
+        floor = 0.9999 * float(least) if 1e-200 < least < 1e200 else 0.0
         padded = meter.run(
             u_kernels.cells,
             windows.inside,
@@ -71,6 +73,7 @@ class UClosure(PaddedClosure):
             windows.room,
             pad,
             least,
+            (self._weights[0] - floor, *self._weights[1:]),
             self._weights,
             self._logs,
         )
