@@ -2,7 +2,7 @@ from importlib import import_module
 
 import click
 
-NAMES = ("core", "reading", "samples", "study", "page", "upload", "starting", "load")
+NAMES = ("core", "long_work", "reading", "samples", "study", "page", "upload", "starting", "load")
 
 
 @click.command()

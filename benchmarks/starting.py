@@ -12,7 +12,7 @@ from functools import partial
 from playwright.sync_api import BrowserType, sync_playwright
 
 from benchmarks.browser import HEATMAPS, empty_app
-from benchmarks.timing import best
+from benchmarks.timing import median
 from tests.browser import harness
 
 Start = Callable[..., AbstractContextManager[harness.Server]]
@@ -50,4 +50,4 @@ def run() -> Iterator[tuple[str, float, str]]:
     yield "A later start, × the empty app", min(later) / min(empty), "at most 2"
     yield "The same in a browser with an empty cache", new_browser / empty_first, "at most 2"
     command = [sys.executable, "-m", "evalues_core", "--help"]
-    yield "evalues --help, seconds", best(lambda: subprocess.check_output(command)), ""
+    yield "evalues --help, seconds", median(lambda: subprocess.check_output(command)), ""

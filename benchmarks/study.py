@@ -3,7 +3,7 @@
 import timeit
 from collections.abc import Iterator
 
-from benchmarks.timing import best
+from benchmarks.timing import median
 from evalues_core.simulation.study_presets import STUDIES
 from evalues_core.simulation.study_results import run_study
 
@@ -12,7 +12,7 @@ LONG = 20_000
 
 def run() -> Iterator[tuple[str, float, str]]:
     toy = STUDIES["toy"].study
-    yield "1,000 toy runs, five methods: seconds", best(lambda: run_study(toy)), "at most 1"
+    yield "1,000 toy runs, five methods: seconds", median(lambda: run_study(toy)), "at most 1"
 
     long = toy.changed(repeats=LONG)
 

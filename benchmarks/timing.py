@@ -1,6 +1,7 @@
 """Timing and inputs that the benchmarks share."""
 
-import time
+import statistics
+import timeit
 from collections.abc import Callable
 
 import numpy as np
@@ -13,23 +14,25 @@ from evalues_core.support.types import Floats
 SHAPES = {
     "0.1% signals": (0.001, 4.5, 0.0),
     "10% signals": (0.1, 3.0, 0.0),
+    "40% signals": (0.4, 3.0, 0.0),
     "50% signals": (0.5, 3.0, 0.0),
+    "8% signals at 3.7": (0.08, 3.7, 0.0),
     "correlated": (0.1, 3.5, 0.9),
     "ties": (0.1, 3.0, 0.0),
     "no signals": (0.0, 3.0, 0.0),
 }
 
 
-def best(work: Callable[[], object], repeats: int = 7) -> float:
-    """The shortest of several runs, in seconds, after one to warm up. Long work is run once."""
-    times = []
-    for _ in range(repeats + 1):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-        if sum(times[1:]) > 3 or times[-1] > 10:
-            break
-    return min(times)
+def medians(*works: Callable[[], object], repeats: int = 7) -> list[float]:
+    """Each work's median seconds. They take turns, after a round to warm up, for up to 3 s."""
+    rounds: list[list[float]] = []
+    while len(rounds) <= repeats and sum(map(sum, rounds[1:])) < 3:
+        rounds.append([timeit.timeit(work, "import gc; gc.enable()", number=1) for work in works])
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+
+
+def median(work: Callable[[], object], repeats: int = 7) -> float:
+    return medians(work, repeats=repeats)[0]
 
 
 def draw(shape: str, size: int, seed: int = 2027) -> dict[str, Floats]:

@@ -21,6 +21,10 @@ MAX_WEIGHT_LEVELS = 1000
 _FEW_ROWS = 8  # Up to this many rows are bounded one by one, however long they are.
 _CALL = 20_000  # The work that Python does around one bound or one row.
 
+# glibc hands free memory back beyond twice the largest block it has seen freed. Until that is a few
+# megabytes, every test of 100,000 values spends two thirds of its time getting its pages again.
+np.empty(8 * 2**20, np.uint8)
+
 
 def _whole_numbers(given: Iterable[int] | None, low: int, high: int, name: str) -> Ints:
     if given is None:

@@ -39,12 +39,27 @@ def unordered_sum(function: F) -> F:
     return _compile(function, fastmath={"reassoc"}, _nrt=False, no_cpython_wrapper=True)
 
 
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [arguments[1]])
+
+
 @intrinsic
 def latest(typing: Any, array: Any, index: Any) -> Any:
     """`array[index]` as another thread last wrote it. A plain read may be moved out of its loop."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        return builder.load_atomic(builder.gep(data, [arguments[1]]), "monotonic", 8)
+    def generate(context: Any, builder: Any, *call: Any) -> Any:
+        return builder.load_atomic(_address(context, builder, *call), "monotonic", 8)
 
     return numba.float64(array, numba.intp), generate
+
+
+@intrinsic
+def publish(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    """Write `array[index]` for another thread to see. A plain write may wait for the loop's end."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, signature, arguments)
+        builder.store_atomic(arguments[2], address, "monotonic", 8)
+
+    return numba.void(array, numba.intp, numba.float64), generate

@@ -1,6 +1,6 @@
 """Progress and stopping for compiled work, which can neither call a watcher nor hear Ctrl-C.
 
-Work is counted on a *meter*, an array that kernels share with Python, in units of about a
+Work is counted on a *gauge*, an array that kernels share with Python, in units of about a
 nanosecond. A `stoppable` function first runs in the caller's thread, with a small allowance and no
 reports. If that runs out, it starts again in a thread of its own. The caller's thread then reports
 the share done, and withdraws the allowance if the watcher raises or Ctrl-C is pressed.
@@ -16,7 +16,7 @@ from typing import ParamSpec, TypeVar
 import numpy as np
 
 from evalues_core.support import progress
-from evalues_core.support.jit import latest, step
+from evalues_core.support.jit import latest, publish, step
 from evalues_core.support.types import Floats
 
 P = ParamSpec("P")
@@ -28,7 +28,7 @@ _BLOCK = 2**15
 # The present stage fills the shares from START to START + WIDTH. A LIMIT of −1 is final.
 SPENT, LIMIT, SHARE, START, WIDTH = range(5)
 
-_current: ContextVar[Floats | None] = ContextVar("meter", default=None)
+_current: ContextVar[Floats | None] = ContextVar("gauge", default=None)
 
 
 class _Exhausted(BaseException):
@@ -39,54 +39,54 @@ def _new(limit: float) -> Floats:
     return np.array([0.0, limit, 0.0, 0.0, 1.0])
 
 
-def _meter() -> Floats:
-    meter = _current.get()
-    return _new(np.inf) if meter is None else meter
+def _gauge() -> Floats:
+    gauge = _current.get()
+    return _new(np.inf) if gauge is None else gauge
 
 
 @step
-def exhausted(meter: Floats, work: float) -> bool:
+def exhausted(gauge: Floats, work: float) -> bool:
     """Count work in a kernel. If this is true the kernel must return; `run` discards its result."""
-    meter[SPENT] += work
-    if meter[SPENT] > latest(meter, LIMIT):
-        meter[LIMIT] = -1.0
+    gauge[SPENT] += work
+    if gauge[SPENT] > latest(gauge, LIMIT):
+        gauge[LIMIT] = -1.0
         return True
     return False
 
 
 @step
-def reached(meter: Floats, share: float) -> None:
+def reached(gauge: Floats, share: float) -> None:
     """Say how much of a kernel's work is done."""
-    meter[SHARE] = meter[START] + meter[WIDTH] * share
+    publish(gauge, SHARE, gauge[START] + gauge[WIDTH] * share)
 
 
 def run(kernel: Callable[..., T], *arguments: object) -> T:
-    """Call a kernel whose first argument is the meter."""
-    meter = _meter()
-    result = kernel(meter, *arguments)
-    if meter[LIMIT] < 0:
+    """Call a kernel whose first argument is the gauge."""
+    gauge = _gauge()
+    result = kernel(gauge, *arguments)
+    if gauge[LIMIT] < 0:
         raise _Exhausted
     return result
 
 
 def spend(work: float, share: float | None = None) -> None:
     """Count work that Python is about to do, and say how much is done. It may stop here."""
-    if (meter := _current.get()) is not None:
-        meter[SPENT] += work
-        if meter[SPENT] > meter[LIMIT]:
+    if (gauge := _current.get()) is not None:
+        gauge[SPENT] += work
+        if gauge[SPENT] > gauge[LIMIT]:
             raise _Exhausted
         if share is not None:
-            reached.py_func(meter, share)  # type: ignore[attr-defined]
+            gauge[SHARE] = gauge[START] + gauge[WIDTH] * share
 
 
 @contextmanager
 def stage(start: float, stop: float) -> Iterator[None]:
     """Let the work inside fill only these shares of the whole."""
-    meter = _meter()
-    before, width = meter[START], meter[WIDTH]
-    meter[START], meter[WIDTH] = before + width * start, width * (stop - start)
+    gauge = _gauge()
+    before, width = gauge[START], gauge[WIDTH]
+    gauge[START], gauge[WIDTH] = before + width * start, width * (stop - start)
     yield
-    meter[START], meter[WIDTH] = before, width
+    gauge[START], gauge[WIDTH] = before, width
     spend(0, stop)
 
 
@@ -112,13 +112,13 @@ def in_blocks(function: Callable[..., np.ndarray], *arrays: np.ndarray, work: fl
 
 
 def shared(function: Callable[[int], T]) -> Callable[[int], T]:
-    """The function on the present meter, for a pool's threads."""
-    meter = _meter()
-    return lambda argument: _metered(meter, partial(function, argument))
+    """The function on the present gauge, for a pool's threads."""
+    gauge = _gauge()
+    return lambda argument: _metered(gauge, partial(function, argument))
 
 
-def _metered(meter: Floats, work: Callable[[], T]) -> T:
-    token = _current.set(meter)
+def _metered(gauge: Floats, work: Callable[[], T]) -> T:
+    token = _current.set(gauge)
     try:
         return work()
     finally:
@@ -126,21 +126,21 @@ def _metered(meter: Floats, work: Callable[[], T]) -> T:
 
 
 def _watched(work: Callable[[], T]) -> T:
-    meter, share = _new(np.inf), 0.0
+    gauge, share = _new(np.inf), 0.0
 
     def aside() -> T:
         with progress.watching(partial(spend, 0)):
-            return _metered(meter, work)
+            return _metered(gauge, work)
 
     progress.report(share)
     with ThreadPoolExecutor(1) as pool:
         try:
             future = pool.submit(aside)
             while not wait([future], _TICK).done:
-                share = min(max(share, float(meter[SHARE])), 1.0)
+                share = min(max(share, float(gauge[SHARE])), 1.0)
                 progress.report(share)
         finally:
-            meter[LIMIT] = -1.0
+            gauge[LIMIT] = -1.0
     result = future.result()
     progress.report(1.0)
     return result

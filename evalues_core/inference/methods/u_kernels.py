@@ -20,11 +20,11 @@ from evalues_core.support.types import Floats, Ints
 
 Weights = tuple[float, ...]
 Flag = tuple[int, ...]  # Empty for false: a length is known when compiling, and a bool is not.
-_GLIDE = 4096  # The most columns between two looks at the meter.
+_GLIDE = 4096  # The most columns between two looks at the gauge.
 
 
 @step
-def _spent(gauge: Floats, count: int, weights: Weights, logs: Flag) -> bool:
+def _spent(gauge: Floats, count: float, weights: Weights, logs: Flag) -> bool:
     """`exhausted`, after this many extensions or values of a set."""
     return exhausted(gauge, count * len(weights) * (40.0 if logs else 2.0))
 
@@ -120,7 +120,7 @@ def _survivor(
         return -1
     hint = min(max(hint, first), room)
     i, direction, end = hint, 1, room
-    while not _spent(gauge, 3, weights, logs):
+    while not _spent(gauge, 3.0, weights, logs):
         top = _top(window, pad, i, w + i, weights, logs)
         if top <= limit * _bottom(w + i, weights):
             return i
@@ -147,7 +147,7 @@ def padding_sums(gauge: Floats, e: Floats, weights: Weights, logs: Flag, sums: F
     """Fill row i of `sums` from the i weakest values."""
     _clear(sums, 0, weights, logs)
     for i in range(len(e)):
-        if i % 256 == 0 and _spent(gauge, 256, weights, logs):
+        if i % 256 == 0 and _spent(gauge, 256.0, weights, logs):
             return
         _extend(sums, i, i + 1, e[len(e) - 1 - i], weights, logs)
 
@@ -160,7 +160,7 @@ def weakest_values(
     size = len(pad) - 1
     for d in range(size):
         out[d] = _value(pad, 0, pad, size - d, weights, logs)  # Row 0 of pad is the empty set.
-        if out[d] <= stop or (d % 256 == 0 and _spent(gauge, 256, weights, logs)):
+        if out[d] <= stop or (d % 256 == 0 and _spent(gauge, 256.0, weights, logs)):
             return d
     return size
 
@@ -185,14 +185,14 @@ def walk(
     """
     window = np.empty((3, len(weights) - 1))
     j, r, pivot, hint, failed = 0, 1, -1, largest, len(steps)
-    while j < len(steps) and not _spent(gauge, 1, weights, logs):
+    while j < len(steps) and not _spent(gauge, 1.0, weights, logs):
         reached(gauge, j / len(steps))
         if r <= j or pivot <= j:
             pivot = r = max(r, j + 1)
             _clear(older, 0, weights, logs)
             _clear(window, 1, weights, logs)
             for k in range(pivot - j):
-                if k % 256 == 255 and _spent(gauge, 256, weights, logs):
+                if k % 256 == 255 and _spent(gauge, 256.0, weights, logs):
                     return j
                 _extend(older, k, k + 1, e[pivot - 1 - k], weights, logs)
         # Along a diagonal the windows only get weaker, so rejecting the last rejects them all.
@@ -205,7 +205,7 @@ def walk(
             if _value(window, w, pad, min(hint, room), weights, logs) <= limit:
                 break
             glide += 1
-        _spent(gauge, 4 * glide, weights, logs)
+        _spent(gauge, 4.0 * glide, weights, logs)
         for k in range(glide):
             _extend(window, 2 if k else 1, 2, e[r + k], weights, logs)
         _join(older, pivot - j - glide, window, 2 if glide else 1, weights, logs)
@@ -246,7 +246,7 @@ def bound(
     window = np.empty((1, len(weights) - 1))
     _clear(window, 0, weights, logs)
     j, k, hint, joining = most - 1, most, largest, most - 1
-    while j >= 0 and k <= len(ranks) and not _spent(gauge, 1, weights, logs):
+    while j >= 0 and k <= len(ranks) and not _spent(gauge, 1.0, weights, logs):
         _extend(window, 0, 0, e[ranks[joining]], weights, logs)
         low, high = stretch(ranks, k, len(e))
         room = min(high, largest - (k - j))
@@ -281,12 +281,12 @@ def cells(
     at = 0
     for cell in range(len(starts) - 1, -1, -1):
         reached(gauge, 1 - cell / len(starts))
-        if _spent(gauge, 20, weights, logs):
+        if _spent(gauge, 20.0, weights, logs):
             break
         if stops[cell] != stop:
             i = stop = stops[cell]
             _clear(window, 0, weights, logs)
-        while i > starts[cell] and not _spent(gauge, 1, weights, logs):
+        while i > starts[cell] and not _spent(gauge, 1.0, weights, logs):
             i -= 1
             _extend(window, 0, 0, e[i], weights, logs)
         w, most, best = stop - i, room[cell], np.inf

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import special
 
-from evalues_core import METHODS, closed_test, get_method, likelihood_ratio
+from evalues_core import METHODS, Evidence, closed_test, get_method, likelihood_ratio
 from evalues_core.inference.methods import fisher
 from evalues_core.inference.methods.u_statistics import parse_weights
 from evalues_core.support import progress
@@ -97,6 +97,18 @@ def test_every_corner_of_a_long_staircase(name, shape):
     assert len(steps) == test.bound()
     for j, r in enumerate(steps):
         assert (test.bound(np.arange(r - 1)), test.bound(np.arange(r))) == (j, j + 1)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("name", ["grid-harmonic", "u2", "0.2*u0+0.3*u1+0.5*u3", "fisher"])
+def test_adjusted_values_are_where_the_weakest_padding_tips_over(name, shape):
+    p = np.sort(sample(shape, 200, "p")) ** 2
+    evidence, is_p = Evidence(p=p), get_method(name).scale == "p"
+    ordered, adjusted = evidence.sorted("p" if is_p else "e"), evidence.test(name).adjusted()
+    for k in range(0, 200, 12):
+        level = adjusted[k] if is_p else 1 / adjusted[k]
+        assert (is_p and level == 1) or window_rejected(name, ordered, [k], level * (1 + 1e-10))
+        assert not window_rejected(name, ordered, [k], level * (1 - 1e-10))
 
 
 @pytest.mark.parametrize("shape", SHAPES)

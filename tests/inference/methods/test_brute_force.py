@@ -51,6 +51,9 @@ def test_every_answer_matches_the_definition(name, data):
         assert_same(row[: len(top)], truth.vector(top))
         assert np.isnan(row[len(top) :]).all()
     for alpha in (*LEVELS, 1) if scale == "e" else LEVELS:
-        assert test.curve(alpha).tolist() == [truth.bound(top, alpha) for top in tops]
+        curve = [truth.bound(top, alpha) for top in tops]
+        # Rows that are asked for before the staircase are bounded as sets.
+        assert test.curve(alpha, rows=range(1, len(tops) + 1)).tolist() == curve
+        assert test.curve(alpha).tolist() == curve
         assert test.bound(members, alpha=alpha) == truth.bound(members, alpha)
         assert test.bound(alpha=alpha) == truth.bound(tops[-1], alpha)
