@@ -11,7 +11,6 @@ from evalues_core.support.cached import cached_property
 from evalues_core.support.jit import kernel
 from evalues_core.support.meter import exhausted, reached
 
-
 ENDLESS = 10**10  # Many seconds of turns, so that a fault fails a test rather than hangs it.
 
 

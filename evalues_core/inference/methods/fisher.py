@@ -170,8 +170,10 @@ class FisherClosure(PaddedClosure):
         own, pad = self._sums, self._sums
         if windows.ranks is not None:
             own, pad = _scores(windows.inside), _scores(windows.outside)
+        meter.spend(20 * len(widths))
         scores = own[len(own) - 1 - windows.starts] - own[len(own) - 1 - windows.stops]
         scores = np.where(widths == 1, -np.log(windows.inside[windows.starts]), scores)
+        meter.spend(0)
         helpful = size - int(self.values.searchsorted(1 / math.e))  # Their scores are below 1.
 
         def is_one(cell: int) -> bool:
@@ -191,6 +193,7 @@ class FisherClosure(PaddedClosure):
             meter.spend(0)
             padding = n - widths[cell]
             padded = scores[cell] + pad[np.minimum(padding, room[cell])]
+            meter.spend(0)
             padded = np.where(padding >= room[cell], self._sums[n], padded)
             tails = meter.in_blocks(special.gammaincc, n, padded, work=40)
             values[middle] = np.maximum.reduceat(tails, offsets)
