@@ -96,7 +96,7 @@ class Ranking:
 
     @meter.stoppable
     def sorted(self, total: int) -> Floats:
-        if len(self._sorted) != total:
+        if len(ordered := self._sorted) != total:
             meter.spend(10 * total)
             ordered = np.empty(total)
             head, sign = ordered[: len(self.given)], 1.0 if self.scale == "p" else -1.0
@@ -106,7 +106,7 @@ class Ranking:
                 np.negative(head, out=head)
             ordered[len(head) :] = 1.0 if self.scale == "p" else 0.0
             self._sorted = ordered
-        return self._sorted
+        return ordered
 
     @property
     def _listed(self) -> Floats:
