@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from evalues_core.figures import assets
-from ui import downloads, server, tab, text
+from ui import downloads, server, tab, text, work
 
 _HERE = Path(__file__).parent
 
@@ -48,7 +48,8 @@ def show(title: str, page: Callable[[], None], *, about_tables: bool = False) ->
         if not server.warm.is_set():
             with st.spinner("Compiling the methods for this computer. Later starts are quicker."):
                 server.warm.wait()
-    page()
+    with work.progress_bar("Working…"):  # For any work that has no bar of its own.
+        page()
     with hidden:
         tab.take_stock()
     downloads.finish(tray, hidden)

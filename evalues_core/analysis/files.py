@@ -5,10 +5,10 @@ from __future__ import annotations
 import hashlib
 import io
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from evalues_core import tables
+from evalues_core.support.cached import cached_property
 
 SAVED_NAME = "analysis.evalues"
 EXAMPLE = "example:"

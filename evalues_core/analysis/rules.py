@@ -26,7 +26,7 @@ class Top(Settings):
     size: Row
 
     def positions(self, pool: Pool) -> Ints:
-        return pool.evidence.ranking().order[: self.size]
+        return pool.evidence.ranking().top(self.size)
 
     def describe(self) -> str:
         return f"the top {self.size:,}"
@@ -44,7 +44,7 @@ class Largest(Settings):
         rows = np.arange(1, pool.evidence.listed + 1)
         bounds = pool.matrices.bounds(get_method(self.method), self.alpha, rows)
         size = rows[bounds / rows >= self.proportion].max(initial=0)
-        return pool.evidence.ranking().order[:size]
+        return pool.evidence.ranking().top(size)
 
     def describe(self) -> str:
         terms = claims.guarantee(get_method(self.method), self.alpha)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from evalues_core.analysis import Analysis
 from evalues_core.figures.colours import stated
@@ -12,6 +11,7 @@ from evalues_core.inference import claims
 from evalues_core.inference.calibration import e_to_p
 from evalues_core.inference.fields import safest_first
 from evalues_core.inference.methods import Method
+from evalues_core.support.cached import cached_property
 
 _INFORMAL = (
     " The pairing of colours between p-values and e-values is informal, and flatters e-values. "

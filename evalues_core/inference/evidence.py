@@ -2,7 +2,6 @@
 
 from numbers import Integral
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from evalues_core.inference.calibration import CALIBRATORS, Calibrator, check_calibrator, e_to_p
@@ -10,9 +9,8 @@ from evalues_core.inference.closure import ClosedTest
 from evalues_core.inference.methods import DEFAULT, PERMUTATION, Method, get_method
 from evalues_core.inference.methods.permutation import JointNull, calibrated
 from evalues_core.inference.ranking import Ranking, checked_values
+from evalues_core.support import meter
 from evalues_core.support.types import MAX_HYPOTHESES, Floats, Scale
-
-_BLOCK = 2**14  # A calibrator's temporary arrays then stay in the cache.
 
 
 class Evidence:
@@ -72,16 +70,14 @@ class Evidence:
             self._sorted[scale] = self._make_sorted(scale)
         return self._sorted[scale]
 
+    @meter.stoppable
     def _make_sorted(self, scale: Scale) -> Floats:
         if not self.converts(scale):
             return self._rankings[scale].sorted(self.hypotheses)
         if scale == "p":
             return e_to_p(self.sorted("e"))
         if isinstance(self._calibrator, str):
-            p, e = self.sorted("p"), np.empty(self.hypotheses)
-            for start in range(0, len(p), _BLOCK):
-                e[start : start + _BLOCK] = CALIBRATORS[self._calibrator](p[start : start + _BLOCK])
-            return e
+            return meter.in_blocks(CALIBRATORS[self._calibrator], self.sorted("p"), work=60)
         return checked_values(self._calibrator(self.sorted("p").copy()), "e")
 
     def test(self, method: str | None = None) -> ClosedTest:

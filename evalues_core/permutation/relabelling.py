@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations, islice
 from math import comb
 
 import numpy as np
 
+from evalues_core.support.cached import cached_property
 from evalues_core.support.types import Floats
 
 _BATCH = 256

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from math import factorial, prod
 
 import numpy as np
 
 from evalues_core.samples.plan import DesignName
+from evalues_core.support.cached import cached_property
 from evalues_core.support.types import Floats, Ints
 
 

@@ -1,7 +1,6 @@
 """From a matched sample sheet and a plan to a design, asking about whatever is open."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import permutations
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from evalues_core.samples import factors
 from evalues_core.samples.design import Design
 from evalues_core.samples.plan import DesignName, Plan
+from evalues_core.support.cached import cached_property
 from evalues_core.support.phrases import counted, listed, quoted
 from evalues_core.tables import Question
 

@@ -1,7 +1,5 @@
 """A matrix, its sample sheet and a plan, read one decision at a time."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 
@@ -11,6 +9,7 @@ from evalues_core.samples.layout import Layout
 from evalues_core.samples.plan import Plan, TestName, ValuesName
 from evalues_core.samples.sheet import Sheet, match_sheet
 from evalues_core.samples.values import recognise
+from evalues_core.support.cached import cached_property
 from evalues_core.support.phrases import counted, listed, quoted
 from evalues_core.support.types import Floats, Ints
 from evalues_core.tables import Question, Table

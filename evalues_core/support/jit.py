@@ -1,4 +1,4 @@
-"""The compiler flags, in one place.
+"""The compiler flags, and all that is private to numba, in one place.
 
 No `parallel`: it aborts when several threads call it, and each visitor is a thread.
 No `fastmath`: infinity is a legal e-value.
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -36,3 +37,29 @@ def step(function: F) -> F:
 def unordered_sum(function: F) -> F:
     """A `step` whose terms may be added in any order, which lets the compiler vectorise it."""
     return _compile(function, fastmath={"reassoc"}, _nrt=False, no_cpython_wrapper=True)
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [arguments[1]])
+
+
+@intrinsic
+def latest(typing: Any, array: Any, index: Any) -> Any:
+    """`array[index]` as another thread last wrote it. A plain read may be moved out of its loop."""
+
+    def generate(context: Any, builder: Any, *call: Any) -> Any:
+        return builder.load_atomic(_address(context, builder, *call), "monotonic", 8)
+
+    return numba.float64(array, numba.intp), generate
+
+
+@intrinsic
+def publish(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    """Write `array[index]` for another thread to see. A plain write may wait for the loop's end."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, signature, arguments)
+        builder.store_atomic(arguments[2], address, "monotonic", 8)
+
+    return numba.void(array, numba.intp, numba.float64), generate

@@ -1,11 +1,11 @@
 """The hypotheses found in a table."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import pandas as pd
 
 from evalues_core.inference.hypotheses import Hypotheses
+from evalues_core.support.cached import cached_property
 from evalues_core.support.types import Ints
 from evalues_core.tables.choices import Choices, KindName
 from evalues_core.tables.interpreting.recognition import require_column

@@ -1,4 +1,4 @@
-"""Each private name that ui/internals.py relies on. A failure here means that an upgrade moved it."""
+"""Each private name that ui/internals.py relies on. A failure means that an upgrade moved it."""
 
 import asyncio
 import inspect
