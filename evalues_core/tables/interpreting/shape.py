@@ -46,7 +46,7 @@ def cliff(p: Floats, vouched: bool) -> float | None:
     odds = np.clip(cuts, 0.25, 0.5) * (ends - cuts) / (cuts / 2)
     surprise = _surprise(above, below + above, odds / (1 + odds))
     # Rows with few counts make a hill among the weak results, but leave some beyond it.
-    surprise[((cuts > _STRONG) | vouched) & (above > 0.3 * odds * below)] = 0
+    surprise[((cuts > _STRONG) | vouched) & (above > (0.05 if vouched else 0.3) * odds * below)] = 0
     if surprise.max(initial=0) < -math.log(_UNLIKELY):
         return None
     return float(cuts[surprise.argmax()])
