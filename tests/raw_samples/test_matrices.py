@@ -160,7 +160,7 @@ def test_pairs_are_asked_about_by_name_or_by_shape(name):
     paired, ignored = (run(sheet=sheet, **changes) for changes in asked.answers.values())
     values = matrix()[NAMES].to_numpy().T
     assert paired.values == pytest.approx(stats.ttest_rel(values[1::2], values[::2]).pvalue)
-    assert "8 pairs" in paired.conversion and "all 256" in paired.conversion
+    assert "8 pairs" in paired.conversion and "all 256" in paired.model
     assert not paired.warnings and name in ignored.warnings[0]
 
 
@@ -180,7 +180,7 @@ def test_replicates_of_one_subject_count_once():
     found = run(sheet=sheet, block="mouse", test="permutation")
     means = matrix()[NAMES].T.groupby(sheet["mouse"].to_numpy()).mean().to_numpy()
     assert found.values == pytest.approx(stats.ttest_ind(means[1::2], means[::2]).pvalue)
-    assert "averaged" in found.conversion and "all 70" in found.conversion
+    assert "averaged" in found.conversion and "all 70" in found.model
 
 
 def test_numbers_as_groups_or_as_a_trait():
@@ -213,7 +213,7 @@ def test_one_sample_against_zero():
     frame[NAMES] -= 8
     found = run(frame, guess_sheet(table(frame)), design="one-sample")
     assert found.values == pytest.approx(stats.ttest_1samp(frame[NAMES].T, 0).pvalue)
-    assert "sign flips" in found.conversion and not found.warnings
+    assert "sign flips" in found.model and not found.warnings
 
 
 @pytest.mark.parametrize(
@@ -269,7 +269,7 @@ def test_few_counted_samples_go_to_the_model():
     found = run(frame, SHEET[:6])
     test = found.evidence().test()
     assert found.joint_null is None and test.method.name == "grid-harmonic"
-    assert "only 10 distinct ways" in found.conversion and "read as counts" in found.conversion
+    assert "only 10 distinct ways" in found.model and "read as counts" in found.conversion
     assert found.hypotheses + found.missing == 2001 and "__no_feature" not in set(found.ids)
     assert 50 < test.bound() <= (found.rows < 100).sum()
     assert np.median(effects(found)[found.rows < 100]) == pytest.approx(2, abs=0.15)
