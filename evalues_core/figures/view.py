@@ -1,15 +1,26 @@
 """How a result is shown: the compared methods, colours, zoom and selection."""
 
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from evalues_core.figures.colours import ColourScale, Palette, colour_scale
 from evalues_core.inference.fields import Column, MethodName, Methods, Row
 from evalues_core.inference.methods import TALK, Method
 from evalues_core.support.settings import Settings
 
-MAX_TITLE, MAX_NOTES = 200, 20_000
+MAX_TITLE, MAX_NOTES, _MAX_HIDDEN = 200, 20_000, 50
+
+
+def _has_area(ranges: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    x0, x1, y0, y1 = ranges
+    if x0 >= x1 or y0 >= y1:
+        raise ValueError("a zoom must start before it ends")
+    return ranges
+
+
+# (x0, x1, y0, y1), in the units of the figure's own axes.
+Ranges = Annotated[tuple[float, float, float, float], AfterValidator(_has_area)]
 
 
 class Viewport(Settings):
@@ -52,6 +63,9 @@ class View(Settings):
     column: Column | None = None
     proportion: bool = False
     truth: bool = False
+    hidden: tuple[str, ...] = Field(default=(), max_length=_MAX_HIDDEN)  # In the curves' legend.
+    curves_zoom: Ranges | None = None
+    volcano_zoom: Ranges | None = None
     difference: tuple[MethodName, MethodName] | None = None
     title: str = Field(default="", max_length=MAX_TITLE)  # The author's, for the report.
     notes: str = Field(default="", max_length=MAX_NOTES)
@@ -61,4 +75,5 @@ class View(Settings):
 
     def unfocused(self) -> Self:
         """The same methods and colours, for another table."""
-        return self.changed(zoom=None, row=None, column=None, title="", notes="")
+        focus = dict.fromkeys(("zoom", "curves_zoom", "volcano_zoom", "row", "column"))
+        return self.changed(**focus, hidden=(), title="", notes="")
