@@ -29,9 +29,13 @@ def _limits(values: Floats) -> tuple[float, float]:
     return float(low - margin), float(high + margin)
 
 
+def height(values: Floats, scale: Scale) -> Floats:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.log10(values) * (-1 if scale == "p" else 1)
+
+
 def volcano(x: Floats, values: Floats, scale: Scale, effect: str | None) -> Volcano:
-    with np.errstate(divide="ignore"):
-        y = np.log10(values) * (-1 if scale == "p" else 1)
+    y = height(values, scale)
     floor, cap = _limits(y)
     x = np.clip(x, -1e300, 1e300, where=np.isfinite(x), out=x.copy())
     return Volcano(np.clip(x, *_limits(x)), np.clip(y, floor, cap), cap, scale, effect)

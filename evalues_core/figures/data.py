@@ -1,80 +1,16 @@
 """Pictures of a user's table: the volcano plot, the histogram, and many sets side by side."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from evalues_core.analysis.volcano import Volcano
-from evalues_core.figures.base import NEUTRAL, Figure, axis, figure, literal, method_line
+from evalues_core.figures.base import Figure, axis, figure, literal, method_line
 from evalues_core.figures.display import Display
-from evalues_core.support.types import Floats, Ints, Mask
+from evalues_core.figures.volcano import volcano_plot
+from evalues_core.support.types import Floats
 
-_CHOSEN = "#D55E00"
-_GRID = (130, 90)  # About one marker wide.
-_ALL_UP_TO = 1500
+__all__ = ["histogram", "set_bars", "volcano_plot"]
+
 _BARS = 10
-
-
-def _thinned(volcano: Volcano, shown: Mask) -> Ints:
-    """One point for each small square that has any, so that a million draw like a thousand."""
-    points = np.flatnonzero(shown & ~np.isnan(volcano.x))
-    if len(points) <= _ALL_UP_TO:
-        return points
-    square = np.zeros(len(points), np.int64)
-    for values, count in zip((volcano.x, volcano.y), _GRID, strict=True):
-        low, high = np.nanmin(values), np.nanmax(values)
-        square = square * (count + 1) + ((values[points] - low) / (high - low or 1) * count).astype(
-            int
-        )
-    kept = np.full(square.max() + 1, -1)
-    kept[square] = points
-    return kept[kept >= 0]
-
-
-def volcano_plot(volcano: Volcano, ids: pd.Series, chosen: Ints, *, height: int = 400) -> Figure:
-    """The chosen set in colour. A box or lasso selects among all points, drawn or not."""
-    inside, capped = np.zeros(len(volcano.x), bool), volcano.y >= volcano.cap
-    inside[chosen] = True
-    traces: list[dict[str, Any]] = []
-    for name, mask, colour in (("the rest", ~inside, NEUTRAL), ("in the set", inside, _CHOSEN)):
-        for part, symbol, size in ((~capped, "circle", 5), (capped, "triangle-up", 10)):
-            points = _thinned(volcano, mask & part)
-            traces.append(
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "name": name,
-                    "showlegend": symbol == "circle",
-                    "x": [float(f"{x:.7g}") for x in volcano.x[points]],
-                    "y": volcano.y[points].round(3),
-                    "text": [literal(label[:60]) for label in ids.iloc[points]],
-                    "hoverinfo": "text+x+y",
-                    "marker": {"color": colour, "size": size, "symbol": symbol},
-                    "unselected": {"marker": {"opacity": 1}},
-                }
-            )
-    is_p = volcano.scale == "p"
-    cap = {
-        "type": "line",
-        "xref": "paper",
-        "x0": 0,
-        "x1": 1,
-        "y0": volcano.cap,
-        "y1": volcano.cap,
-        "line": {"color": NEUTRAL, "dash": "dot", "width": 1},
-        "label": {"text": "cap for p = 0" if is_p else "cap for e = ∞", "textposition": "start"},
-    }
-    plot = figure(
-        traces,
-        height=height,
-        dragmode="select",
-        hovermode="closest",
-        xaxis=axis(literal(volcano.effect or "row in the table")),
-        yaxis=axis("−log₁₀ p" if is_p else "log₁₀ e"),
-        shapes=[cap] if capped.any() else [],
-    )
-    return plot | {"selectable": True}
 
 
 def histogram(p: Floats, title: str) -> Figure:

@@ -3,17 +3,20 @@
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
+from evalues_core.analysis.rules import NamedSet
 from evalues_core.figures import assets, base, tables
 from evalues_core.figures.curves import curves
 from evalues_core.figures.display import Display
 from evalues_core.figures.heatmaps import Detail, heatmaps
 from evalues_core.figures.hover import hover_cells
 from evalues_core.figures.panels import Panel, difference, method_panels
+from evalues_core.figures.scene import Scene
 from evalues_core.figures.view import Viewport
+from evalues_core.figures.volcano import volcano_plot
 from evalues_core.inference import claims
 from evalues_core.inference.methods.fisher import FISHER
 from evalues_core.inference.methods.mean import U1
-from evalues_core.report import code, sections
+from evalues_core.report import answering, code, sections
 from evalues_core.support.version import __version__
 
 _CORNERS = 90_000  # In all staircases together, which keeps the file under 8 MB.
@@ -27,6 +30,13 @@ def _heatmaps(display: Display, panels: list[Panel], window: Viewport, corners: 
     detail = Detail(each * 2 // 3, each // 3)
     figure = heatmaps(panels, display.analysis.hypotheses, window, display.view.row, detail=detail)
     return figure | {"cells": hover_cells(display, panels, window)}
+
+
+def _volcano(scene: Scene, selectable: bool) -> base.Figure:
+    plot = volcano_plot(*scene, height=480) | {"selectable": selectable}
+    if not selectable:
+        plot["layout"]["dragmode"] = plot["narrow"]["dragmode"] = "zoom"
+    return plot
 
 
 def _methods_paragraph(display: Display) -> str:
@@ -51,10 +61,19 @@ def _methods_paragraph(display: Display) -> str:
     )
 
 
-def render(display: Display) -> bytes:
+def render(display: Display, *, with_table: bool = False, shown: NamedSet | None = None) -> bytes:
+    """`shown` is the volcano's set; by default, the first kept one.
+
+    Only `with_table` does it hold every ID and value, and answer for the reader's own sets.
+    """
     analysis, view, methods = display.analysis, display.view, display.methods
     window, files = display.viewport(), analysis.files
     contents = sections.of_table(display, files) if files else sections.Contents()
+    refusal = answering.unavailable(analysis) if with_table else None
+    answers = with_table and not refusal
+    if answers and (problem := answering.too_large(analysis)):
+        raise ValueError(problem)
+    volcano = sections.volcano(display, shown or next(iter(contents.sets), None), answers)
     matrices: list[sections.Part] = [
         _heatmaps(display, method_panels(display), window, _CORNERS),
         display.how_to_read("Hover to read it, drag to zoom, double-click to zoom back."),
@@ -81,6 +100,10 @@ def render(display: Display) -> bytes:
         headline=(analysis.finding(), analysis.terms(display.compared)),
         findings=contents.findings,
         caution=claims.CAUTION,
+        volcano=volcano and _volcano(volcano, answers),
+        table=volcano and answers and answering.prepared(analysis, volcano.volcano),
+        refusal=refusal,
+        answering=Markup(answering.script()),
         sections=[("Discovery matrices", matrices), ("The top r", tops), *contents.sections],
         facts=tables.table("", [], facts),
         paragraph=_methods_paragraph(display),

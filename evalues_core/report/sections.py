@@ -11,6 +11,7 @@ from evalues_core.figures import tables
 from evalues_core.figures.base import Figure
 from evalues_core.figures.data import set_bars
 from evalues_core.figures.display import Display
+from evalues_core.figures.scene import Scene, scene
 from evalues_core.report import exports
 from evalues_core.tables import KINDS, Matches
 
@@ -65,6 +66,14 @@ def _gene_sets(display: Display, matches: Matches) -> list[Part]:
     header = ["Set", "Size", *map(display.label, display.methods)]
     rows = bounds.head(_MANY_SETS).drop(columns="proportion").reset_index().to_numpy().tolist()
     return [matches.summary, set_bars(bounds, display), tables.table(caption, header, rows)]
+
+
+def volcano(display: Display, shown: NamedSet | None, with_table: bool) -> Scene | None:
+    """Without the table, it names none but the top hypotheses, which the report lists anyway."""
+    if display.analysis.files is None:
+        return None
+    disclosed = None if with_table else display.analysis.evidence.ranking().top(_TOP)
+    return scene(display, shown, disclosed=disclosed)
 
 
 def of_table(display: Display, files: Files) -> Contents:

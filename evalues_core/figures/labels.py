@@ -1,0 +1,48 @@
+"""Where names go beside their points, so that none covers another."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evalues_core.support.types import Floats
+
+_ANGLES = np.radians([0, 180, 30, 150, -30, 210, 90, -90, 60, 120, -60, 240])
+_REACHES = (0.45, 1.1, 2.0, 3.0)  # In lines of text.
+
+
+def _touching(boxes: Floats, others: Floats) -> Floats:
+    """How many of the others each box meets. A row is a centre and then half the extent."""
+    apart = np.abs(boxes[:, None, :2] - others[None, :, :2])
+    return (apart < boxes[:, None, 2:] + others[None, :, 2:]).all(axis=2).sum(axis=1)
+
+
+def _around(points: Floats, half: float) -> Floats:
+    return np.column_stack([points, np.full((len(points), 2), half)])
+
+
+def place(
+    anchors: Floats, widths: Sequence[float], line: float, frame: Floats, dots: Floats
+) -> dict[int, Floats]:
+    """The centre of each name that finds room, the first names choosing first.
+
+    All lengths are in one unit, from the frame's corner. A name stays in the frame, off the other
+    names, their lines and the anchors, and covers as few `dots` as it can.
+    """
+    taken, crowd, centres = _around(anchors, line / 4), _around(dots, line / 8), {}
+    ways = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
+    reach = np.repeat(_REACHES, len(_ANGLES))
+    names = np.empty((0, 4))
+    for number, (anchor, width) in enumerate(zip(anchors, widths, strict=True)):
+        half = np.array([width / 2 + line / 8, line / 2])
+        spots = anchor + ways * line * reach[:, None] + np.clip(2 * ways, -1, 1) * half
+        boxes = np.column_stack([spots, np.tile(half, (len(spots), 1))])
+        leads = [_around(np.linspace(anchor, spot, 12), 0.5) for spot in spots]
+        free = ((spots >= half) & (spots <= frame - half)).all(axis=1)
+        free &= _touching(boxes, taken) == 0
+        free &= [not _touching(lead, names).any() for lead in leads]
+        if free.any():
+            best = int(np.where(free, 2 * _touching(boxes, crowd) + reach, np.inf).argmin())
+            centres[number] = spots[best]
+            names = np.vstack([names, boxes[best]])
+            taken = np.vstack([taken, boxes[best], leads[best]])
+    return centres
