@@ -85,7 +85,7 @@ def _reading_controls(desk: Desk, table: Table, choices: Choices) -> None:
 
 
 def _ask(desk: Desk, error: ValueError, table: Table, choices: Choices) -> None:
-    questions.ask(table.name, error, partial(_answer, desk, choices.column))
+    questions.ask(desk, error, partial(_answer, desk, choices.column))
     if isinstance(error, Misplaced):
         uploads.offer_its_place(desk.work, error)
     if isinstance(error, Question):
@@ -118,6 +118,6 @@ def show() -> None:
         results.preview(table, used)
         return
     with st.sidebar:
-        controls.view_controls(desk.recipe, desk.view, analysis)
+        results.sidebar_controls(desk, analysis)
         controls.folded("From p-values to e-values", partial(_calibrator, desk))
     results.show_results(desk, analysis, used)

@@ -110,7 +110,7 @@ def show() -> None:
     try:
         analysis = desk.analysis()
     except ValueError as error:
-        questions.ask(matrix.name, error, partial(_answer, desk))
+        questions.ask(desk, error, partial(_answer, desk))
         if isinstance(error, Question) and not error.answers:
             with st.container(width=360):
                 _choice(desk, error.option, matrix, sheet, plan, "asked")
@@ -118,5 +118,5 @@ def show() -> None:
         results.preview(matrix, [plan.id_column])
         return
     with st.sidebar:
-        controls.view_controls(desk.recipe, desk.view, analysis)
+        results.sidebar_controls(desk, analysis)
     results.show_results(desk, analysis, [plan.id_column])

@@ -5,15 +5,26 @@ import streamlit as st
 
 from evalues_core.analysis import Analysis
 from evalues_core.analysis.recipe import Way
-from evalues_core.analysis.rules import MAX_CORNERS, NamedSet, Rule
-from evalues_core.figures.data import set_bars, volcano_plot
+from evalues_core.analysis.rules import NamedSet
+from evalues_core.figures.data import set_bars
 from evalues_core.figures.display import Display
 from evalues_core.inference import claims
-from evalues_core.support.types import Ints
-from ui import controls, kept_sets, many_sets, picker, results, sources, text, workspace
-from ui.chart import Event, chart
+from evalues_core.support.phrases import listed
+from ui import (
+    controls,
+    kept_sets,
+    many_sets,
+    picker,
+    results,
+    sources,
+    text,
+    uploads,
+    volcano,
+    workspace,
+)
+from ui.chart import chart
 from ui.picker import pick
-from ui.state import controlled, remember
+from ui.state import controlled
 from ui.workspace import Desk
 
 _WAYS: dict[Way, str] = {
@@ -24,12 +35,16 @@ _WAYS: dict[Way, str] = {
     "groups": "Groups",
     "gmt": "Gene sets",
     "largest": "Largest mostly true",
+    "fdr": "Which ones? (FDR)",
 }
 
 
-def _effect(analysis: Analysis) -> str | None:
-    chosen = analysis.recipe.picker.effect
-    return chosen if chosen in analysis.numeric_columns else analysis.rows.effect_column
+def _annotation(desk: Desk, analysis: Analysis) -> None:
+    if (file := desk.work.files.annotation) is None:
+        uploads.annotation_uploader(desk.work, analysis.rows)
+    else:
+        text.aside(f"{file.name} adds {listed(analysis.rows.annotations, 5)}.")
+        st.button("Remove the annotation", on_click=desk.work.use, args=("annotation", None))
 
 
 def _options(desk: Desk, analysis: Analysis) -> None:
@@ -37,7 +52,7 @@ def _options(desk: Desk, analysis: Analysis) -> None:
     controls.select(
         "Volcano’s horizontal axis",
         columns,
-        _effect(analysis),
+        volcano.effect_of(analysis),
         lambda name: pick(desk, effect=name),
     )
     controls.select(
@@ -49,21 +64,6 @@ def _options(desk: Desk, analysis: Analysis) -> None:
     with st.container():
         if problem := analysis.weight_problem:
             text.problem(problem)
-
-
-def _volcano(desk: Desk, analysis: Analysis, rule: Rule | None, positions: Ints) -> None:
-    effect = _effect(analysis)
-
-    def outline(event: Event) -> None:
-        stride = -(-len(event["outline"]["x"]) // MAX_CORNERS)
-        corners = {axis: event["outline"][axis][::stride] for axis in "xy"}
-        if len(corners["x"]) > 2:
-            pick(desk, way="volcano", outline={"effect": effect, **corners})
-
-    def draw() -> dict[str, object]:
-        return volcano_plot(analysis.points(effect), analysis.rows.ids, positions)
-
-    chart(remember("volcano", (desk.key, effect, rule), draw), "volcano", outline)
 
 
 def _current_set(desk: Desk, display: Display) -> None:
@@ -89,25 +89,26 @@ def _current_set(desk: Desk, display: Display) -> None:
                 rule = picker.WAYS[chosen.way](desk, analysis, chosen)
             if rule is not None:
                 positions = kept_sets.positions_of(desk, display, "current", rule)
-                current = NamedSet(name=(many.member if many else rule.describe())[:190], rule=rule)
+                current = NamedSet(name=(many.name if many else rule.describe())[:190], rule=rule)
         except ValueError as error:
             text.problem(error)
     if current is not None:
         with widgets:
             kept_sets.keep_controls(desk, current)
     with heading:
-        name = many.member if many else "this set"
+        name = f"“{many.name}”" if many else "this set"
         sentence = analysis.finding(positions, name) if current else analysis.finding()
         results.heading(desk, display, sentence, f"{desk.work.name}. {claims.CAUTION}", current)
     with picture:
-        if many:
-            chart(set_bars(many.bounds, display), "sets")
-        else:
-            _volcano(desk, analysis, current.rule if current else None, positions)
+        volcano.show(desk, analysis, current.rule if current else None, positions)
+        if current is not None and len(positions):
+            kept_sets.more_answers(desk, display, current.rule, positions)
     if current is not None:
-        named = current if many else current.changed(name=f"This set, {current.name}")
+        kept_sets.members(display, "this set", positions)
+        named = current if many else current.changed(name=f"This set, {current.name}"[:200])
         kept_sets.summary(desk, display, "current", named, positions)
     if many:
+        chart(set_bars(many.bounds, display), "sets")
         many_sets.sortable_table(many.bounds, display, "All sets")
 
 
@@ -124,7 +125,8 @@ def show() -> None:
         return
     with st.sidebar:
         _options(desk, analysis)
-        controls.view_controls(desk.recipe, desk.view, analysis)
+        controls.folded("Annotation", lambda: _annotation(desk, analysis))
+        results.sidebar_controls(desk, analysis)
     display = Display(analysis, desk.work.view)
     _current_set(desk, display)
     if desk.work.listed_sets:

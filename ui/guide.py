@@ -80,12 +80,14 @@ def _method_menu(analysis: Analysis, terms: Stored[Any], compared: list[Method])
     answers, method = ANSWERS.value.changed(scale=analysis.results.scale), analysis.method
     if answers.advice.method != method:
         answers = answers.changed(dependence=guide.needs(method))
-    if analysis.evidence.default == PERMUTATION:
+    if analysis.recipe.signed:
+        text.aside("The two directions of one effect depend on each other, so nothing is assumed.")
+    elif analysis.evidence.default == PERMUTATION:
         text.aside("Relabelling the samples measures their dependence, so there is none to assume.")
     else:
         questions(answers, answered, everything=False)
     names = [analysis.evidence.default.name, *METHODS, *(m.name for m in (method, *compared))]
-    labels = {name: get_method(name).label for name in names}
+    labels = {name: get_method(name).label for name in names if analysis.offers(name)}
     controls.select("Method", labels, method.name, lambda name: terms.update(method=name))
     text.aside(
         f"{method.label} is valid under {method.assumption}. Every bound, the report and its code "

@@ -4,14 +4,17 @@ from functools import partial
 
 import streamlit as st
 
+from evalues_core.analysis import answers
 from evalues_core.analysis.rules import NamedSet, Rule
 from evalues_core.figures import tables
 from evalues_core.figures.display import Display
 from evalues_core.support.phrases import quoted
 from evalues_core.support.types import Ints
-from ui import many_sets, text, work
+from ui import controls, many_sets, share, text, work
 from ui.state import attempt, controlled, pressed, remember
 from ui.workspace import Desk
+
+_LISTED = 1000
 
 
 def positions_of(desk: Desk, display: Display, slot: str, rule: Rule) -> Ints:
@@ -23,6 +26,33 @@ def summary(desk: Desk, display: Display, slot: str, named: NamedSet, positions:
     key = desk.key, display.key, desk.work.view, desk.work.recipe.weight_column, named
     with work.progress_bar("Bounding…"):
         st.html(remember(slot, key, partial(tables.set_table, display, named.name, positions)))
+
+
+def more_answers(desk: Desk, display: Display, rule: Rule, positions: Ints) -> None:
+    analysis, fdr = display.analysis, desk.work.recipe.picker.fdr
+
+    def sentences() -> tuple[str, str]:
+        direction = answers.direction_sentence(analysis, positions)
+        chance = answers.yardstick_sentence(analysis, len(positions))
+        return f"{direction} {chance}", answers.fdr_sentence(analysis, positions, fdr)
+
+    with work.progress_bar("Comparing with random sets…"):
+        bounds, listing = remember("more", (desk.key, display.key, rule, fdr), sentences)
+    text.aside(bounds)
+    text.note(listing)
+
+
+def members(display: Display, name: str, positions: Ints) -> None:
+    """`name` tells this list's widgets from the others'."""
+
+    def contents() -> None:
+        shown = answers.members(display.analysis, positions, _LISTED)
+        text.aside(f"The strongest {len(shown):,} of {len(positions):,}.")
+        st.dataframe(text.cells(shown), hide_index=True)
+        everything = partial(answers.members, display.analysis, positions)
+        share.download_table(f"Members of {name} as CSV", "members", everything)
+
+    controls.folded(f"The members of {name}", contents)
 
 
 def keep_controls(desk: Desk, current: NamedSet) -> None:
@@ -48,6 +78,7 @@ def _kept(desk: Desk, display: Display, index: int, kept: NamedSet) -> Ints | No
         text.problem(f"“{kept.name}” does not apply to this table. {error}")
         return None
     summary(desk, display, f"set-{index}", kept, positions)
+    members(display, f"kept set {index + 1}", positions)
     return positions
 
 
@@ -67,5 +98,7 @@ def show(desk: Desk, display: Display) -> None:
                 usable[kept.name] = positions
     if usable:
         key = desk.key, display.key, own.recipe.sets
-        bounds = remember("kept", key, partial(display.analysis.ranked, usable, display.compared))
+        bounds = remember(
+            "kept", key, partial(answers.sets_table, display.analysis, usable, display.compared)
+        )
         many_sets.sortable_table(bounds, display, "Kept sets")

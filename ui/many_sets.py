@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from evalues_core.analysis import answers
 from evalues_core.analysis.recipe import Way
 from evalues_core.analysis.rules import Group, Listed, Rule
 from evalues_core.figures.display import Display
@@ -16,14 +17,14 @@ from evalues_core.support.types import Ints
 from evalues_core.tables import read_gmt
 from ui import controls, share, text, uploads, work
 from ui.picker import match_report, pick
-from ui.state import remember
+from ui.state import controlled, remember
 from ui.workspace import Desk
 
 
 @dataclass(frozen=True)
 class Collection:
     bounds: pd.DataFrame
-    member: str
+    name: str  # Of the one that is looked at.
     rule: Rule
 
 
@@ -35,12 +36,20 @@ def _collection(
     rule: Callable[[str], Rule],
 ) -> Collection:
     with work.progress_bar(f"Bounding {len(sets):,} sets…"):
-        ranking = partial(display.analysis.ranked, sets, display.compared)
+        ranking = partial(answers.sets_table, display.analysis, sets, display.compared)
         bounds = remember("collection", (desk.key, display.key, key), ranking)
+    by_proportion = desk.work.recipe.picker.by_proportion
+    sorting = controlled("by-proportion", by_proportion, lambda on: pick(desk, by_proportion=on))
+    st.toggle("Sort by proportion", **sorting)
+    if by_proportion:
+        bounds = bounds.sort_values("proportion", ascending=False, kind="stable")
     names, member = bounds.index.tolist(), desk.work.recipe.picker.member
     member = member if member in sets else names[0]
     controls.select("Look at one set", names, member, lambda name: pick(desk, member=name))
-    return Collection(bounds, str(member), rule(str(member)))
+    chosen = rule(str(member))
+    return Collection(
+        bounds, chosen.describe() if isinstance(chosen, Group) else str(member), chosen
+    )
 
 
 def _groups(desk: Desk, display: Display) -> Collection | None:
@@ -75,7 +84,7 @@ def _gene_sets(desk: Desk, display: Display) -> Collection | None:
 
     def rule(name: str) -> Rule:
         lists = remember("gmt", gmt.digest, partial(read_gmt, gmt.data))
-        return Listed(column=analysis.rows.id_column, ids=tuple(lists[name]))
+        return Listed(column=matches.column, ids=tuple(lists[name]))
 
     return _collection(desk, display, matches.positions, gmt.digest, rule)
 

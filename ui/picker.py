@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from evalues_core.analysis import Analysis, rules
+from evalues_core.analysis import Analysis, answers, rules
 from evalues_core.analysis.recipe import Picker, Way
 from evalues_core.analysis.rules import Condition, Rule, Thresholds
 from evalues_core.tables import Matches, match_ids, parse_ids
@@ -49,20 +49,15 @@ def _largest(desk: Desk, analysis: Analysis, picker: Picker) -> Rule:
     return rules.Largest(proportion=picker.proportion, method=method, alpha=alpha)
 
 
-def _usual_thresholds(analysis: Analysis) -> list[Condition]:
-    results, columns = analysis.rows, analysis.numeric_columns
-    column, kind = results.adjusted_column or results.value_column, results.kind
-    if results.adjusted_column or kind == "p" or column not in columns:
-        strong = Condition(column=column if column in columns else columns[0], value=0.05)
-    else:
-        value = {"neglog10p": 1.3, "loge": 3, "z": 2, "t": 2}.get(str(kind), 20)
-        side = results.choices and results.choices.side
-        strong = Condition(column=column, absolute=side == "two-sided", comparison="≥", value=value)
-        if side == "less":
-            strong = strong.changed(comparison="≤", value=-value)
-    if results.effect_column is None:
-        return [strong]
-    return [strong, Condition(column=results.effect_column, absolute=True, comparison=">", value=1)]
+def _discoveries(desk: Desk, analysis: Analysis, picker: Picker) -> Rule:
+    st.select_slider(
+        "False discovery rate",
+        sorted({*controls.LEVELS, picker.fdr}),
+        format_func=lambda fdr: f"{100 * fdr:g}%",
+        help="Choose it before you look at the list.",
+        **controlled("fdr", picker.fdr, lambda fdr: pick(desk, fdr=fdr)),
+    )
+    return rules.Discoveries(fdr=picker.fdr)
 
 
 def _condition(
@@ -90,9 +85,8 @@ def _condition(
 def _thresholds(desk: Desk, analysis: Analysis, picker: Picker) -> Rule:
     if not (columns := analysis.numeric_columns):
         raise ValueError("This table has no column of plain numbers to set a threshold on.")
-    conditions = list(
-        picker.thresholds.conditions if picker.thresholds else _usual_thresholds(analysis)
-    )
+    chosen = picker.thresholds or answers.usual_thresholds(analysis)
+    conditions = list(chosen.conditions) if chosen else [Condition(column=columns[0], value=0.05)]
 
     def store(new: list[Any]) -> None:
         pick(desk, thresholds={"conditions": new})
@@ -121,6 +115,8 @@ def match_report(desk: Desk, matches: Matches) -> None:
     if better and pressed("Use that column for the IDs"):
         desk.recipe.set(desk.work.recipe.with_options({"id_column": better}))
         st.rerun()
+    if matches.advice and not better:
+        text.aside("To match another kind of ID, add an annotation table in the sidebar.")
 
 
 def _listed(desk: Desk, analysis: Analysis, picker: Picker) -> Rule | None:
@@ -136,8 +132,8 @@ def _listed(desk: Desk, analysis: Analysis, picker: Picker) -> Rule | None:
     )
     if not ids:
         return None
-    match_report(desk, match_ids(analysis.rows, ids)[1])
-    return rules.Listed(column=column, ids=ids)
+    match_report(desk, matches := match_ids(analysis.rows, ids)[1])
+    return rules.Listed(column=matches.column, ids=ids)
 
 
 def _outline(desk: Desk, analysis: Analysis, picker: Picker) -> Rule | None:
@@ -151,4 +147,5 @@ WAYS: dict[Way, Callable[[Desk, Analysis, Picker], Rule | None]] = {
     "listed": _listed,
     "volcano": _outline,
     "largest": _largest,
+    "fdr": _discoveries,
 }

@@ -15,11 +15,11 @@ from evalues_core.report import exports
 from evalues_core.sharing import saved
 from evalues_core.support.phrases import counted
 from evalues_core.tables import Table
-from ui import controls, downloads, links, share, text, work, workspace
+from ui import controls, downloads, links, overview, share, text, work
 from ui.chart import chart
 from ui.headline import headline
 from ui.matrices import show_matrices
-from ui.state import go, pressed, remember
+from ui.state import remember
 from ui.workspace import Desk
 
 _LISTED = 1000
@@ -56,18 +56,21 @@ def heading(
     headline(display, desk.recipe, sentence, more, partial(_share, desk, display, current))
 
 
+def sidebar_controls(desk: Desk, analysis: Analysis) -> None:
+    if analysis.signs and analysis.results.scale == "p":
+        hint = "A discovery then also has the direction that was seen. Decide before you look."
+        st.toggle("Certify the sign too", help=hint, **desk.recipe.bind("signed"))
+    controls.view_controls(desk.recipe, desk.view, analysis)
+
+
 def preview(table: Table, used: list[str | None]) -> None:
     """The first rows, with the columns in use marked."""
     marked = [name for name in table.frame if name in used]
     others = [name for name in table.frame if name not in used]
     text.aside(f"The first rows of {len(table.frame):,}. Columns in use come first, highlighted.")
-    head = table.frame[[*marked, *others][:60]].head(8).astype(object).map(_cell)
+    head = text.cells(table.frame[[*marked, *others][:60]].head(8))
     style = {"background-color": "rgba(47, 123, 255, 0.15)"}
     st.dataframe(head.style.set_properties(subset=marked[:60], **style), hide_index=True)
-
-
-def _cell(value: object) -> str:
-    return f"{value:.10g}".replace("nan", "") if isinstance(value, float) else str(value)
 
 
 def _histogram(analysis: Analysis) -> None:
@@ -100,11 +103,10 @@ def show_results(desk: Desk, analysis: Analysis, used: list[str | None]) -> None
     with work.progress_bar(f"Computing {analysis.method.label}…"):
         sentence = analysis.finding()
     heading(desk, display, sentence, analysis.account())
-    show_matrices(display, desk.key, desk.view)
+    overview.show(desk, display)
     text.note(f"{claims.CAUTION}\n{analysis.details(display.compared)}".strip())
-    if pressed("Choose a set from this table →"):
-        workspace.current().choose(desk.work.name)
-        go("sets")
+    st.subheader("Every top set, and other methods for comparison", anchor=False)
+    show_matrices(display, desk.key, desk.view)
     controls.folded("Preview of the table", lambda: preview(desk.table(), used))
     controls.folded("Histogram of the p-values", partial(_histogram, analysis))
     label = "Each hypothesis: adjusted values, BH, BY and e-BH"

@@ -1,11 +1,15 @@
 """Text that stays text. Streamlit's own elements would render Markdown and fetch its images."""
 
 import re
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from markupsafe import Markup
 
 from evalues_core.support.settings import explain
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 def finding(sentence: str, terms: str = "") -> None:
@@ -39,3 +43,21 @@ def plain(text: str) -> str:
         return text
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}"
+
+
+def answer(sentence: str, terms: str) -> None:
+    """A result that stands below the page's main one."""
+    st.html(
+        Markup('<p><strong>{}</strong> <span class="ev-terms">{}</span></p>').format(
+            sentence, terms
+        )
+    )
+
+
+def cells(frame: "DataFrame") -> "DataFrame":
+    """As text, because the grid rounds small numbers to 0 and breaks on huge ones."""
+
+    def cell(value: object) -> str:
+        return f"{value:.10g}".replace("nan", "") if isinstance(value, float) else str(value)
+
+    return frame.astype(object).map(cell)

@@ -172,3 +172,12 @@ def gmt_uploader(work: Work) -> None:
 def sheet_uploader(work: Work) -> None:
     label = "Its sample sheet, if you have one"
     _uploader(label, "sheet-upload", lambda file: _use_sheet(file, work), "samples")
+
+
+def annotation_uploader(work: Work, rows: tables.TableHypotheses) -> None:
+    def accept(file: DataFile) -> str:
+        tables.annotated(rows, file.table())
+        work.use("annotation", file)
+        return "sets"
+
+    _uploader("A table with your IDs and other names for them", "annotation-upload", accept, "sets")

@@ -109,5 +109,5 @@ def show(desk: Desk, table: Table) -> None:
         results.preview(table, used)
         return
     with st.sidebar:
-        controls.view_controls(desk.recipe, desk.view, analysis)
+        results.sidebar_controls(desk, analysis)
     results.show_results(desk, analysis, used)

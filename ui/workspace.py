@@ -1,5 +1,6 @@
 """The tab's workspace, and one of its analyses as a page works on it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -70,8 +71,8 @@ class Desk:
     @property
     def key(self) -> tuple[object, ...]:
         """All that the hypotheses depend on."""
-        file, sheet = self.work.files.table, self.work.files.samples
-        return file.digest, file.name, sheet and sheet.digest, self.work.recipe.reading
+        files = replace(self.work.files, gmt=None)
+        return *files.digests, files.table.name, self.work.recipe.reading
 
     def table(self) -> Table:
         recipe = self.work.recipe

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
-from evalues_core import permutation, samples, tables
+from evalues_core import tables
 from evalues_core.analysis.files import Files
 from evalues_core.analysis.pool import Pool
 from evalues_core.analysis.recipe import Recipe
 from evalues_core.analysis.rules import Rule, Top
+from evalues_core.analysis.source import Source
 from evalues_core.inference import claims
 from evalues_core.inference.hypotheses import Hypotheses
 from evalues_core.inference.methods import PERMUTATION, Method, get_method
@@ -23,29 +24,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _hypotheses(
-    source: tables.Table | Hypotheses, sheet: tables.Table | None, recipe: Recipe
-) -> Hypotheses:
-    if isinstance(source, Hypotheses):
-        return source
-    if recipe.design:
-        return permutation.welch_hypotheses(source, recipe.design)
-    if recipe.plan:
-        return samples.sample_hypotheses(source, sheet, recipe.plan)
-    return tables.interpret(source, recipe.choices)
-
-
 class Analysis(Pool):
     """Raises a `Question` where the recipe leaves something open about a table."""
 
     def __init__(
         self, source: tables.Table | Hypotheses, recipe: Recipe, files: Files | None = None
     ) -> None:
-        self._source, self._sheet = (
-            source,
-            files.samples.table() if files and files.samples else None,
-        )
-        super().__init__(_hypotheses(source, self._sheet, recipe), recipe.calibrator)
+        self._source = None if isinstance(source, Hypotheses) else Source(source, files)
+        results = self._source.hypotheses(recipe) if self._source else cast(Hypotheses, source)
+        super().__init__(results, recipe.calibrator)
         self.recipe = recipe
         self.files = files
         self._matches: dict[str, tables.Matches] = {}
@@ -63,9 +50,18 @@ class Analysis(Pool):
         name = self.recipe.method
         return get_method(name) if name and self.offers(name) else self.evidence.default
 
+    def refusal(self, method: str) -> str | None:
+        """Why this method cannot be used here, if it cannot."""
+        if self.recipe.signed and (
+            method == PERMUTATION.name or not get_method(method).any_dependence
+        ):
+            return f"Signs need a method for p-values under any dependence, which {method} is not."
+        if method == PERMUTATION.name and self.results.joint_null is None:
+            return "The permutation method needs raw samples, and enough of them to relabel."
+        return None
+
     def offers(self, method: str) -> bool:
-        """The permutation method needs samples that can be relabelled."""
-        return method != PERMUTATION.name or self.results.joint_null is not None
+        return self.refusal(method) is None
 
     @property
     def alpha(self) -> float:
@@ -74,10 +70,8 @@ class Analysis(Pool):
     @property
     def settled(self) -> Recipe:
         """The recipe with all that was recognised spelled out, so that no release need guess."""
-        choices, plan = self.rows.choices or self.recipe.choices, self.recipe.plan
-        if plan and not isinstance(self._source, Hypotheses):
-            plan = samples.suggest_plan(self._source, self._sheet, plan)
-        return self.recipe.changed(choices=choices, plan=plan, method=self.method.name)
+        recipe = self._source.settled(self.recipe, self.rows) if self._source else self.recipe
+        return recipe.changed(method=self.method.name)
 
     def count(
         self,
@@ -159,12 +153,12 @@ class Analysis(Pool):
     def finding(self, positions: Ints | None = None, name: str = "this set") -> str:
         """The claim about a set, or about all the hypotheses."""
         if positions is None:
-            among = f"the {self.hypotheses:,} hypothes{'es' if self.hypotheses > 1 else 'is'}"
+            among = f"the {counted(self.hypotheses, self.noun)}"
         elif len(positions):
-            among = f"the {len(positions):,} in {name}"
+            among = f"the {counted(len(positions), self.noun)} in {name}"
         else:
-            return f"No hypothesis is in {name}."
-        return claims.claim(self.count(positions), among) + "."
+            return f"No {self.noun} is in {name}."
+        return claims.claim(self.count(positions), among, signed=self.recipe.signed) + "."
 
     def account(self) -> str:
         """What was read, what was left out, and what was made of the rest."""

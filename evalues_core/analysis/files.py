@@ -70,6 +70,7 @@ class Files:
     table: DataFile
     gmt: DataFile | None = None
     samples: DataFile | None = None  # A sample sheet.
+    annotation: DataFile | None = None
 
     @property
     def used(self) -> list[DataFile]:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any, TypeVar
 
 import numpy as np
 
 from evalues_core import tables
+from evalues_core.analysis.direction import signs
 from evalues_core.analysis.volcano import Volcano, volcano
 from evalues_core.inference.hypotheses import Hypotheses
 from evalues_core.support.phrases import quoted
 from evalues_core.support.types import Floats, Ints
 
 MAX_GROUPS = 20_000
+T = TypeVar("T")
 
 
 class Pool:
@@ -23,6 +27,8 @@ class Pool:
         self.hypotheses = results.hypotheses
         self.matrices = results.matrices(calibrator)
         self.evidence = self.matrices.evidence
+        self.has_rows = hasattr(results, "table")  # Asking for the class would import pandas.
+        self._known: dict[str, Any] = {}
         self._volcano: dict[str | None, Volcano] = {}
 
     @property
@@ -31,6 +37,22 @@ class Pool:
         if not isinstance(self.results, tables.TableHypotheses):
             raise ValueError("A simulation has no IDs or columns. Ask about the top r instead.")
         return self.results
+
+    @property
+    def signs(self) -> tuple[str, Floats] | None:
+        """The column that shows which way each effect points, and the signs."""
+        return self._once("signs", lambda: signs(self.rows))
+
+    @property
+    def noun(self) -> str:
+        """What one hypothesis is called, such as "gene"."""
+        return self._once("noun", lambda: tables.noun(self.rows) if self.has_rows else "hypothesis")
+
+    def _once(self, name: str, compute: Callable[[], T]) -> T:
+        """Unlike a cached property, this is shared with copies."""
+        if name not in self._known:
+            self._known[name] = compute()
+        return self._known[name]
 
     @property
     def _own_column(self) -> str | None:

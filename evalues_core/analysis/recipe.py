@@ -13,9 +13,9 @@ from evalues_core.support.settings import Settings
 from evalues_core.tables.choices import Choices, about_column
 
 MAX_SETS = 50
-_OPTIONS = ("method", "alpha", "calibrator")
+_OPTIONS = ("method", "alpha", "calibrator", "signed")
 
-Way = Literal["volcano", "top", "thresholds", "listed", "groups", "gmt", "largest"]
+Way = Literal["volcano", "top", "thresholds", "listed", "groups", "gmt", "largest", "fdr"]
 
 
 class Picker(Settings):
@@ -30,6 +30,8 @@ class Picker(Settings):
     effect: str | None = None
     group_column: str | None = None
     member: str | None = None  # The group or gene set being looked at.
+    by_proportion: bool = False  # How groups and gene sets are sorted.
+    fdr: Alpha = 0.05
 
 
 class Terms(Settings):
@@ -44,6 +46,7 @@ class Recipe(Terms):
     plan: Plan | None = None  # For raw samples.
     design: Design | None = None  # For Vovk and Wang's test of them, instead of the plan's.
     calibrator: CalibratorName = "gaussian"
+    signed: bool = False  # Whether a discovery must also have the sign that was seen.
     sets: tuple[NamedSet, ...] = Field(default=(), max_length=MAX_SETS)
     weight_column: str | None = None
     picker: Picker = Picker()
@@ -59,7 +62,7 @@ class Recipe(Terms):
     @property
     def reading(self) -> tuple[object, ...]:
         """All that the hypotheses and their values depend on, besides the files."""
-        return self.choices, self.plan, self.design, self.calibrator
+        return self.choices, self.plan, self.design, self.calibrator, self.signed
 
     @property
     def is_raw(self) -> bool:
@@ -73,7 +76,7 @@ class Recipe(Terms):
             read["welch"] = self.design.model_dump()
         elif self.plan:
             read |= {"raw": True, **dict(self.plan)}
-        return read | {"calibrator": self.calibrator}
+        return read | {"calibrator": self.calibrator, "signed": self.signed}
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         known = [*Choices.model_fields, *Plan.model_fields, *_OPTIONS, "raw", "welch"]

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from evalues_core import tables
 from evalues_core.analysis.pool import Pool
-from evalues_core.inference import claims
+from evalues_core.inference import claims, closed_fdr
 from evalues_core.inference.fields import Alpha, MethodName, Row
 from evalues_core.inference.methods import get_method
 from evalues_core.support.settings import Settings
@@ -49,6 +49,20 @@ class Largest(Settings):
     def describe(self) -> str:
         terms = claims.guarantee(get_method(self.method), self.alpha)
         return f"the largest top set that is at least {100 * self.proportion:g}% true ({terms})"
+
+
+class Discoveries(Settings):
+    """The largest top set that may be reported at this false discovery rate."""
+
+    kind: Literal["discoveries"] = "discoveries"
+    fdr: Alpha
+
+    def positions(self, pool: Pool) -> Ints:
+        size = closed_fdr.largest_top(pool.evidence.sorted("e"), self.fdr)
+        return pool.evidence.ranking("e").top(size)
+
+    def describe(self) -> str:
+        return f"the closed e-BH list at FDR {100 * self.fdr:g}%"
 
 
 class Condition(Settings):
@@ -131,7 +145,9 @@ class Outline(Settings):
         )
 
 
-Rule = Annotated[Top | Largest | Thresholds | Listed | Group | Outline, Field(discriminator="kind")]
+Rule = Annotated[
+    Top | Largest | Discoveries | Thresholds | Listed | Group | Outline, Field(discriminator="kind")
+]
 
 
 class NamedSet(Settings):

@@ -13,8 +13,8 @@ from markupsafe import Markup
 from pydantic import TypeAdapter
 
 from evalues_core import tables
-from evalues_core.analysis import Analysis, DataFile
-from evalues_core.analysis.rules import Rule, Top, unused
+from evalues_core.analysis import Analysis, DataFile, answers
+from evalues_core.analysis.rules import Discoveries, Rule, Top, unused
 from evalues_core.api import frames
 from evalues_core.figures import assets
 from evalues_core.figures.curves import curves
@@ -24,6 +24,7 @@ from evalues_core.figures.tables import bounds_table
 from evalues_core.figures.view import View, Viewport
 from evalues_core.inference.methods import Method
 from evalues_core.sharing import saved
+from evalues_core.support.settings import plainly
 from evalues_core.support.types import Ints
 
 if TYPE_CHECKING:
@@ -118,20 +119,41 @@ class Exploration(Analysis):
         test, positions = self.evidence.test(self.method.name), self._chosen(mask, **chosen)
         return test.weighted_bound(self.weights(column), self._positions(positions), self.alpha)
 
+    def _members(self, mask: Any, chosen: dict[str, Any]) -> Ints:
+        positions = self._positions(self._chosen(mask, **chosen))
+        return np.arange(self.evidence.listed) if positions is None else positions
+
+    def members(self, mask: Any = None, **chosen: Any) -> pd.DataFrame:
+        """The rows of a set, given as for `bound`, strongest first."""
+        rows = answers.members(self, self._members(mask, chosen))
+        return rows if self.index is None else rows.set_axis(self.index[rows.index])
+
+    @plainly()
+    def discoveries(self, fdr: float = 0.05) -> pd.DataFrame:
+        """The closed e-BH list: the most top rows whose expected share of false ones is `fdr`."""
+        rows = self.members(rule=Discoveries(fdr=fdr))
+        rows.attrs["terms"] = answers.fdr_terms(self, fdr)
+        return rows
+
+    @plainly()
+    def may_report(self, mask: Any = None, *, fdr: float = 0.05, **chosen: Any) -> bool:
+        """Whether a set, given as for `bound`, may be reported at this false discovery rate."""
+        return answers.may_report(self, self._members(mask, chosen), Discoveries(fdr=fdr).fdr)
+
     def sets(self, sets: Sets | None = None, compared: Iterable[Method] = ()) -> pd.DataFrame:
-        """The size, bound, proportion and unmeasured IDs of each set, the best bound first.
+        """Each set's size, bound and proportion, the best bound first.
 
         `sets` is a GMT file or a dict of ID lists; by default, its kept sets and its own GMT file.
+        `up` and `down` bound its two halves, `random` is what a random set of its size gets, and
+        `unmeasured` counts its IDs that have no value.
         """
-        kept = {} if sets is not None else {n: r.positions(self) for n, r in self.kept.items()}
-        matches = self._matched(sets) if sets is not None else self.gene_sets
-        names = {unused(name, kept): name for name in matches.positions} if matches else {}
-        listed = {new: matches.positions[old] for new, old in names.items()} if matches else {}
-        frame = self.ranked(kept | listed, compared)
-        unmeasured = [
-            matches.unmeasured[names[n]] if matches and n in names else 0 for n in frame.index
-        ]
-        frame.insert(3, "unmeasured", unmeasured)
+        found = {} if sets is not None else {n: r.positions(self) for n, r in self.kept.items()}
+        unmeasured = dict.fromkeys(found, 0)
+        if matches := self._matched(sets) if sets is not None else self.gene_sets:
+            for name, positions in matches.positions.items():
+                new = unused(name, found)
+                found[new], unmeasured[new] = positions, matches.unmeasured[name]
+        frame = answers.sets_table(self, found, compared).assign(unmeasured=pd.Series(unmeasured))
         frame.attrs["terms"] = self.terms()
         return frame
 

@@ -14,6 +14,7 @@ from evalues_core.analysis.rules import NamedSet
 from evalues_core.api import frames
 from evalues_core.api.exploration import Exploration
 from evalues_core.figures.view import View
+from evalues_core.inference.methods import get_method
 from evalues_core.sharing import saved
 from evalues_core.sharing.saved import Saved
 from evalues_core.simulation.model import Simulation
@@ -22,7 +23,7 @@ from evalues_core.support.settings import plainly
 # A larger file stays on the disk instead of being held.
 LARGE_FILE = 50 * 2**20
 
-_COMPANIONS = {"sets": "gmt", "samples": "samples"}
+_COMPANIONS = {"sets": "gmt", "samples": "samples", "annotation": "annotation"}
 
 Source: TypeAlias = str | Path | bytes | pd.DataFrame | pd.Series
 
@@ -48,12 +49,12 @@ def _opened(source: Source) -> Saved:
 
 
 def _companion(source: Source, part: str) -> DataFile:
-    """A GMT file or a sample sheet, or the one inside an example or a saved analysis."""
+    """A file that goes with the table, or the one inside an example or a saved analysis."""
     opened = _opened(source)
     if not (isinstance(source, str | Path) and opened.file.found_in):
         return opened.file
     if (file := getattr(opened, part)) is None:
-        raise ValueError(f"{source} holds no {'gene sets' if part == 'gmt' else 'sample sheet'}.")
+        raise ValueError(f"{source} holds no such file ({part}).")
     return file
 
 
@@ -61,7 +62,7 @@ def _read(
     source: Source, options: dict[str, Any], shown: dict[str, Any], few_columns: bool
 ) -> Exploration:
     """The options are checked before the table is read, which may take long."""
-    opened, paths = _opened(source), [source, options.get("sets"), options.get("samples")]
+    opened, paths = _opened(source), [source, *map(options.get, _COMPANIONS)]
     for option, part in _COMPANIONS.items():
         if option in options:
             given = options.pop(option)
@@ -113,8 +114,8 @@ def analyse(
     else:
         found = _read(source, options, shown, few_columns)
     for name in methods or [method]:
-        if isinstance(name, str) and not found.offers(name):
-            found.evidence.test(name)  # It says why not.
+        if isinstance(name, str) and (refusal := found.refusal(get_method(name).name)):
+            raise ValueError(refusal)
     if top is not None and found.files:
         found.recipe = found.recipe.keeping(NamedSet(name=f"Top {top:,}", rule=found.top(top)))
     return found

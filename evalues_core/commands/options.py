@@ -76,6 +76,13 @@ _OPTIONS = [
         metavar="FILE.gmt",
         help="Bound each set in a GMT file.",
     ),
+    click.option(
+        "--annotation",
+        type=click.Path(dir_okay=False, path_type=Path),
+        metavar="TABLE",
+        help="Other names for the IDs, such as symbols, to match sets by.",
+    ),
+    click.option("--signed", is_flag=True, default=None, help="Certify each effect's sign too."),
     click.option("--id-column", metavar="C", help="The column of IDs. [default: recognised]"),
     click.option("--sheet", metavar="S", help="A workbook's sheet. [default: first with results]"),
     click.option(

@@ -28,13 +28,13 @@ def short_label(method: Method) -> str:
     return f"{method.label} ({assumption})"
 
 
-def claim(bound: int, among: str) -> str:
+def claim(bound: int, among: str, *, signed: bool = False) -> str:
     """`among` completes "At least 3 of …"."""
+    sign = " in the direction seen" * signed
     if bound == 0:
-        return f"None of {among} can be certified as a true discovery"
-    return f"At least {bound:,} of {among} " + (
-        "is a true discovery" if bound == 1 else "are true discoveries"
-    )
+        return f"None of {among} can be certified as a true discovery{sign}"
+    verdict = "is a true discovery" if bound == 1 else "are true discoveries"
+    return f"At least {bound:,} of {among} {verdict}{sign}"
 
 
 def at_least(weight: float) -> str:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from evalues_core.inference.evidence import Evidence
 from evalues_core.inference.matrices import Matrices, TwoRankings
 from evalues_core.inference.methods import Method
 from evalues_core.inference.methods.permutation import JointNull
-from evalues_core.support.types import Floats, Scale
+from evalues_core.support.types import Floats, Mask, Scale
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,14 +27,19 @@ class Hypotheses:
     notes: tuple[str, ...] = ()  # What was skipped or assumed.
     warnings: tuple[str, ...] = ()  # Reasons to doubt the bounds. They stand beside every one.
     joint_null: JointNull | None = field(default=None, repr=False)  # Of relabelled samples.
+    has_sign: Mask | None = field(default=None, repr=False)  # Set if signs are to be certified.
     if_none: str = ""  # For a total bound of 0: why, and what would change that.
 
     def evidence(self, calibrator: str = "gaussian") -> Evidence:
         p, e = (self.values, self.other) if self.scale == "p" else (self.other, self.values)
+        total = self.hypotheses
+        if self.has_sign is not None:
+            # The other direction's 1 − p/2 is at least 1/2, and counts as 1.
+            p, total = np.where(self.has_sign, np.maximum(self.values / 2, 5e-324), 1.0), 2 * total
         return Evidence(
             p=p,
             e=e,
-            total=self.hypotheses,
+            total=total,
             calibrator=calibrator,
             lead=self.scale,
             joint_null=self.joint_null,

@@ -15,7 +15,11 @@ _LONGEST_RULES = 1_000_000
 def _reading(analysis: Analysis, files: Files) -> dict[str, Any]:
     """Every decision about the files, as keywords."""
     options = analysis.settled.options()
-    for name, file in {"sets": files.gmt, "samples": files.samples}.items():
+    for name, file in {
+        "sets": files.gmt,
+        "samples": files.samples,
+        "annotation": files.annotation,
+    }.items():
         options[name] = file and (file.found_in or file.name)
     # An example or a saved analysis brings its own answers, so even an empty one is spelled out.
     empty = [name for name, value in options.items() if value is None or value is False]

@@ -10,7 +10,7 @@ from evalues_core.support import progress
 from evalues_core.support.phrases import counted, quoted
 from evalues_core.support.types import Floats, Mask
 from evalues_core.tables import Table, names, parse_column
-from evalues_core.tables.interpreting.recognition import require_column
+from evalues_core.tables.table import require_column
 
 # Numbers that describe a feature, as counting and testing programs name them.
 _ANNOTATION = re.compile(

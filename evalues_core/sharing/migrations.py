@@ -25,13 +25,14 @@ def _analysis_2(parts: Json) -> None:
     recipe = parts["recipe"]
     on_e = recipe["design"] or recipe["choices"]["kind"] in ("e", "loge", "bf")
     recipe |= _terms_2(parts["view"], "u1" if on_e else "grid-harmonic")
-    recipe["plan"] = None
+    recipe |= {"plan": None, "signed": False}
+    recipe["picker"] |= {"by_proportion": False, "fdr": 0.05}
     recipe["choices"] |= {"complete": False} | dict.fromkeys(("rows", "clusters", "placeholders"))
 
 
 def _saved_2(manifest: Json) -> None:
     _analysis_2(manifest)
-    manifest["samples"] = None
+    manifest |= {"samples": None, "annotation": None}
 
 
 def _link_2(content: Json) -> None:

@@ -38,16 +38,19 @@ class Saved:
     view: View
     gmt: DataFile | None = None
     samples: DataFile | None = None
+    annotation: DataFile | None = None
 
     @property
     def files(self) -> Files:
-        return Files(self.file, self.gmt, self.samples)
+        return Files(self.file, self.gmt, self.samples, self.annotation)
 
     @staticmethod
     def of(analysis: Analysis, view: View) -> "Saved":
         if (files := analysis.files) is None:
             raise ValueError("A simulation has no data to save. Its settings reproduce it.")
-        return Saved(files.table, analysis.settled, view, files.gmt, files.samples)
+        return Saved(
+            files.table, analysis.settled, view, files.gmt, files.samples, files.annotation
+        )
 
     @staticmethod
     @cache
@@ -71,12 +74,18 @@ class _Manifest(Settings):
     data: _Member
     gene_sets: _Member | None
     samples: _Member | None
+    annotation: _Member | None
     recipe: Recipe
     view: View
 
 
 def dump(saved: Saved) -> bytes:
-    files = {"data": saved.file, "gene_sets": saved.gmt, "samples": saved.samples}
+    files = {
+        "data": saved.file,
+        "gene_sets": saved.gmt,
+        "samples": saved.samples,
+        "annotation": saved.annotation,
+    }
     members = {
         part: file and {"name": file.name, "sha256": file.digest} for part, file in files.items()
     }
@@ -162,8 +171,8 @@ def load(source: bytes | str | Path, name: str = SAVED_NAME) -> Saved:
     migrate(stored, version, SAVED_STEPS, _WHAT)
     manifest = restored(_Manifest, stored, _WHAT)
     file, recipe = _file(archive, "data", manifest.data, name), manifest.recipe
-    others = {"gene_sets": manifest.gene_sets, "samples": manifest.samples}
-    gmt, sheet = (_file(archive, part, m, name) if m else None for part, m in others.items())
+    members = {part: getattr(manifest, part) for part in ("gene_sets", "samples", "annotation")}
+    others = [_file(archive, part, m, name) if m else None for part, m in members.items()]
     if version == 1 and not recipe.is_raw:
         recipe = without_guesses(file, recipe)
-    return Saved(file, recipe, manifest.view, gmt, sheet)
+    return Saved(file, recipe, manifest.view, *others)

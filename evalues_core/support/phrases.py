@@ -17,4 +17,5 @@ def listed(names: Sequence[str], most: int = 12) -> str:
 
 def counted(count: int, noun: str) -> str:
     """A count with its noun, as in '1 row' and '1,200 rows'."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    plural = f"{noun[:-2]}es" if noun.endswith("is") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"

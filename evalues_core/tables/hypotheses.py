@@ -8,10 +8,9 @@ from evalues_core.inference.hypotheses import Hypotheses
 from evalues_core.support.cached import cached_property
 from evalues_core.support.types import Ints
 from evalues_core.tables.choices import Choices, KindName
-from evalues_core.tables.interpreting.recognition import require_column
-from evalues_core.tables.interpreting.repeats import count_repeats
 from evalues_core.tables.reading.cells import MISSING
-from evalues_core.tables.table import Table
+from evalues_core.tables.repeats import count_repeats
+from evalues_core.tables.table import Table, require_column
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,6 +29,7 @@ class TableHypotheses(Hypotheses):
     effect_column: str | None = None
     adjusted_column: str | None = None
     choices: Choices | None = None
+    annotations: tuple[str, ...] = ()  # Columns that were joined from another table.
 
     def column(self, name: str) -> pd.Series:
         """Another column of the table, aligned with `values`."""

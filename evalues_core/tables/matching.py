@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -26,25 +26,43 @@ class Matches:
     better_column: str | None
     advice: str | None
     unmeasured: dict[str, int]  # How many of each list's IDs were not found.
+    column: str | None  # In which the IDs were looked up.
+    untested: list[str]  # Those of `unmatched` that are in the table, but have no value.
 
     @property
     def summary(self) -> str:
         if self.advice or not self.unmatched:
             return self.advice or f"All {self.wanted:,} IDs were found."
-        return (
-            f"The table has no value for {len(self.unmatched):,} of the {self.wanted:,} IDs, "
-            f"which are left out: {listed(self.unmatched, 5)}."
-        )
+        untested = set(self.untested)
+        absent = [name for name in self.unmatched if name not in untested]
+        kinds = {"Not in the table": absent, "In the table, but with no value": self.untested}
+        parts = [f"{what}: {listed(ids, 5)}." for what, ids in kinds.items() if ids]
+        return " ".join([f"Left out {len(self.unmatched):,} of the {self.wanted:,} IDs.", *parts])
+
+
+_QUOTED = r""""([^"\n]*)"|'([^'\n]*)'"""
+# What R, Python, NumPy and pandas print around a list.
+_WRAPPING = r"""(?m)\b(dtype|name|length)=('[^']*'|\w+)|^(\d+ )?Levels:.*|^\s*\[\d+\](?= )"""
+_SERIES = r"(?m)^(Name: .*)?(Length: .*)?dtype: \w+$"
 
 
 def parse_ids(text: str) -> list[str]:
-    """The distinct IDs in pasted text, split at line ends, tabs, commas and semicolons.
+    """The distinct IDs in pasted text: a plain list, or one as R or Python prints it.
 
     Spaces separate IDs only when nothing else does, since some IDs contain them.
     """
-    text = text.strip()
-    parts = re.split(r"[\n\r\t,;]" if re.search(r"[\n\r\t,;]", text) else r"\s", text)
-    return list(dict.fromkeys(filter(None, (part.strip().strip("\"'") for part in parts))))
+    bare = re.sub(_WRAPPING, "", text).strip()
+    if re.fullmatch(r"(c|array|Index|list)?[\s,;.()\[\]{}]*", re.sub(_QUOTED, "", bare)):
+        parts = ["".join(found) for found in re.findall(_QUOTED, bare)]
+    elif re.search(_SERIES, text):
+        parts = re.findall(r"(?m)^\S+ {2,}(\S.*)", text)
+    elif re.match(r"\s*\[\d+\] ", text):
+        parts = bare.split()
+    else:
+        bare = re.sub(r"(?s)^(?:c|array|Index)?[(\[{]+([\d\s,]+)[)\]},\s]+$", r"\1", bare)
+        parts = re.split(r"[\n\r\t,;]" if re.search(r"[\n\r\t,;]", bare) else r"\s", bare)
+        parts = [part.strip().strip("\"'") for part in parts]
+    return list(dict.fromkeys(filter(None, map(str.strip, parts))))
 
 
 def match_ids(results: TableHypotheses, ids: Sequence[str]) -> tuple[Ints, Matches]:
@@ -54,7 +72,10 @@ def match_ids(results: TableHypotheses, ids: Sequence[str]) -> tuple[Ints, Match
 
 
 def match_sets(results: TableHypotheses, sets: Mapping[str, Sequence[str]]) -> Matches:
-    """Match IDs exactly, letter case included. A repeated ID brings all its rows."""
+    """Match IDs exactly, letter case included. A repeated ID brings all its rows.
+
+    If a joined annotation matches far more, it is used: that is what it was joined for.
+    """
     wanted = list(dict.fromkeys(chain.from_iterable(sets.values())))
     rows = _rows_by_id(results.ids, wanted)
     positions, unmeasured = {}, {}
@@ -66,13 +87,19 @@ def match_sets(results: TableHypotheses, sets: Mapping[str, Sequence[str]]) -> M
     better = advice = None
     if 2 * len(rows) < len(wanted):
         better, count = _best_column(results, wanted, len(rows))
+        if better in results.annotations:
+            return match_sets(replace(results, id_column=better), sets)
         where = quoted(results.id_column or "the row numbers")
         advice = f"Only {len(rows):,} of the {len(wanted):,} IDs match {where}. " + (
             f"Column {quoted(better)} matches {count:,}: choose it as the ID column."
             if better
             else "Check the kind of ID, the species and the letter case."
         )
-    return Matches(positions, unmatched, len(wanted), better, advice, unmeasured)
+    column, untested = results.id_column, []
+    if column and unmatched and results.missing:
+        spare = set(results.table.frame[column].drop(results.rows).astype("str"))
+        untested = [name for name in unmatched if name in spare]
+    return Matches(positions, unmatched, len(wanted), better, advice, unmeasured, column, untested)
 
 
 def _rows_by_id(ids: pd.Series, wanted: list[str]) -> dict[str, list[int]]:

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from evalues_core.support.phrases import listed, quoted
+from evalues_core.tables.choices import Question
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -40,3 +43,13 @@ class Table:
     def numeric_columns(self) -> list[str]:
         """The columns that hold only numbers and missing values."""
         return [name for name, dtype in self.frame.dtypes.items() if dtype.kind in "iuf"]
+
+
+def require_column(table: Table, name: str, option: str) -> str:
+    """The column that a user means, forgiving letter case."""
+    columns = list(table.frame)
+    alike = [name] if name in columns else [c for c in columns if c.lower() == name.lower()]
+    if len(alike) != 1:
+        message = f"There is no column {quoted(name)}. Choose one of {listed(columns, 30)}."
+        raise Question(message, option, columns)
+    return alike[0]

@@ -9,7 +9,7 @@ from evalues_core.analysis.rules import NamedSet
 from evalues_core.figures.view import View
 from evalues_core.samples import Plan
 
-Part = Literal["gmt", "samples"]
+Part = Literal["gmt", "samples", "annotation"]
 
 # What was said about one table and may be true of another. That a list is complete never is.
 _BORROWED = ("column", "kind", "id_column", "total", "df", "side")
@@ -67,7 +67,7 @@ class Work:
         self.removed_sets.pop(name, None)
 
     def use(self, part: Part, file: DataFile | None) -> None:
-        """Replace or remove the gene sets or the sample sheet. Passing the `removed` one undoes."""
+        """Replace or remove a file that goes with the table. Passing the `removed` one undoes."""
         old = getattr(self.files, part)
         if (old and old.digest) != (file and file.digest):
             if old is not None:

@@ -64,12 +64,12 @@ def test_a_set_that_could_mean_other_rows_is_refused(path, mask, message):
 
 def test_unmeasured_ids_are_reported(path):
     found = analyse(path, id_column="symbol")
-    with pytest.warns(UserWarning, match="no value for 2 of the 4 IDs.*'S150', 'NOT_MEASURED'"):
+    with pytest.warns(UserWarning, match="2 of the 4 IDs.*table: 'NOT_MEASURED'.*no value: 'S150'"):
         assert found.bound(ids=["S1", "S2", "S150", "NOT_MEASURED"]) == 2
     with pytest.warns(UserWarning):
         sets = found.sets({"weak": ["S300", "S301"], "strong": ["S1", "S2", "S399", "absent"]})
     assert sets.index.tolist() == ["strong", "weak"]
-    assert sets.loc["strong"].to_dict() == {
+    assert sets.loc["strong", ["size", "bound", "proportion", "unmeasured"]].to_dict() == {
         "size": 3,
         "bound": 2,
         "proportion": 2 / 3,

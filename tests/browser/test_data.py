@@ -20,7 +20,7 @@ from tests.browser.harness import (
 )
 from tests.samples import GMT, HOSTILE, csv, genes
 
-AWKWARD = next(ROOT.glob("tests/**/counts_with_paths.tsv")).parent
+AWKWARD = ROOT / "tests" / "tables" / "awkward"
 TABLE = genes()
 TEST = closed_test(p=TABLE.pvalue)
 
@@ -28,12 +28,14 @@ TEST = closed_test(p=TABLE.pvalue)
 def with_genes(visit):
     page = visit("/data")
     upload(page, "genes.csv", csv(TABLE))
-    expect(finding(page)).to_contain_text(f"At least {TEST.bound()} of the 400 hypotheses")
+    expect(finding(page)).to_contain_text(f"At least {TEST.bound()} of the 400 genes")
     return page
 
 
 def expect_set(page, mask):
-    expect(finding(page)).to_contain_text(f"At least {TEST.bound(mask)} of the {np.sum(mask)} in")
+    expect(finding(page)).to_contain_text(
+        f"At least {TEST.bound(mask)} of the {np.sum(mask)} genes in"
+    )
 
 
 def test_an_upload_survives_a_bad_file_an_example_and_a_change_of_page(visit):
@@ -99,7 +101,7 @@ def test_every_way_of_choosing_a_set(visit):
     page.get_by_label("IDs, one a line").fill("G5, G6, G300, absent")
     page.keyboard.press("Control+Enter")
     expect_set(page, TABLE.gene.isin(["G5", "G6", "G300"]))
-    expect(page.get_by_text("left out: 'absent'")).to_be_visible()
+    expect(page.get_by_text("Not in the table: 'absent'")).to_be_visible()
     press(page, "Groups")
     choose(page, "Look at one set", "$x$")
     expect_set(page, TABLE[HOSTILE[0]] == "$x$")
@@ -139,7 +141,7 @@ def test_names_stay_text(visit):
 
 def test_raw_samples_from_a_guessed_an_edited_and_an_uploaded_sheet(visit):
     page = visit("/samples")
-    expect(finding(page)).to_contain_text("of the 3,051 hypotheses are true")
+    expect(finding(page)).to_contain_text("of the 3,051 genes are true")
     values = np.random.default_rng(0).standard_normal((60, 16))
     values[:20, :8] += 3
     names = [f"{group}_{k}" for group in ("drug", "placebo") for k in range(8)]
@@ -172,10 +174,10 @@ def test_raw_samples_from_a_guessed_an_edited_and_an_uploaded_sheet(visit):
 def test_a_file_in_the_wrong_box_is_sent_to_its_place(visit):
     page = visit("/samples")
     upload(page, "genes.csv", csv(TABLE))
-    expect(finding(page)).to_contain_text("of the 400 hypotheses")
+    expect(finding(page)).to_contain_text("of the 400 genes")
     assert page.url.endswith("/data")
     upload(page, "sets.gmt", GMT)
-    expect(finding(page)).to_contain_text("of the 4 in strong")
+    expect(finding(page)).to_contain_text("of the 4 genes in “strong”")
     go(page, "Your data")
     upload(page, "counts.tsv", (AWKWARD / "counts_with_paths.tsv").read_bytes())
     press(page, "Open it under Raw samples")
@@ -190,13 +192,13 @@ def test_sheets_and_earlier_uploads_keep_what_was_said_about_them(visit):
     upload(page, "two.xlsx", book.getvalue())
     enter(page, "Tests run in all", 20_000)
     choose(page, "Sheet", "B")
-    expect(finding(page)).to_contain_text("of the 350 hypotheses")
+    expect(finding(page)).to_contain_text("of the 350 genes")
     choose(page, "Sheet", "A")
-    expect(finding(page)).to_contain_text("of the 20,000 hypotheses")
+    expect(finding(page)).to_contain_text("of the 20,000 genes")
     upload(page, "wrong.csv", b"name,colour\nrose,red\n")
     upload(page, "two.xlsx", book.getvalue())
-    expect(finding(page)).to_contain_text("of the 20,000 hypotheses")
+    expect(finding(page)).to_contain_text("of the 20,000 genes")
     upload(page, "genes.csv", csv(TABLE))
-    expect(finding(page)).to_contain_text("of the 400 hypotheses")
+    expect(finding(page)).to_contain_text("of the 400 genes")
     press(page, "two.xlsx")
-    expect(finding(page)).to_contain_text("of the 20,000 hypotheses")
+    expect(finding(page)).to_contain_text("of the 20,000 genes")

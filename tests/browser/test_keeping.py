@@ -28,7 +28,7 @@ def test_a_reload_keeps_the_table_its_sets_and_the_simulation(visit):
     page.reload()
     expect(finding(page)).to_contain_text("of the 300 hypotheses")
     go(page, "Your data")
-    expect(finding(page)).to_contain_text("of the 900 hypotheses")
+    expect(finding(page)).to_contain_text("of the 900 genes")
     assert "?" not in page.url
     expect(visit(page.url).get_by_text("genes.csv")).to_have_count(0)
 
@@ -41,7 +41,7 @@ def test_going_back_to_a_link_loses_nothing(visit):
     for _ in range(2):
         page.go_back()
         settle(page)
-    expect(finding(page)).to_contain_text("of the 400 hypotheses")
+    expect(finding(page)).to_contain_text("of the 400 genes")
     go(page, "Sets")
     expect(kept(page)).to_have_count(1)
 
@@ -57,7 +57,7 @@ def test_a_session_that_expired_during_a_cut_is_resumed(visit, browser):
         page.goto(f"{server.url}/data")
         chart(page)
         upload(page, "genes.csv", csv(TABLE))
-        expect(finding(page)).to_contain_text("of the 400 hypotheses")
+        expect(finding(page)).to_contain_text("of the 400 genes")
         cut.append(True)
         for line in lines:
             line.close()
@@ -68,7 +68,7 @@ def test_a_session_that_expired_during_a_cut_is_resumed(visit, browser):
         )
         settle(page)
         enter(page, "Tests run in all", 900)
-        expect(finding(page)).to_contain_text("of the 900 hypotheses")
+        expect(finding(page)).to_contain_text("of the 900 genes")
         press(page, "Share")
         assert b"Hypotheses, K</td><td>900" in download(page, "Download the report")
 
@@ -78,7 +78,7 @@ def test_after_a_restart_the_page_says_what_is_gone_and_takes_an_upload(visit):
     with harness.serve(port=port) as server:
         page = visit(f"{server.url}/data")
         upload(page, "genes.csv", csv(TABLE))
-        expect(finding(page)).to_contain_text("of the 400 hypotheses")
+        expect(finding(page)).to_contain_text("of the 400 genes")
         settle(page)
     with harness.serve(port=port):
         expect(page.get_by_role("alert")).to_contain_text(
@@ -88,7 +88,7 @@ def test_after_a_restart_the_page_says_what_is_gone_and_takes_an_upload(visit):
         page.reload()
         expect(finding(page)).to_have_text("No table is open")
         upload(page, "genes.csv", csv(TABLE))
-        expect(finding(page)).to_contain_text("of the 400 hypotheses")
+        expect(finding(page)).to_contain_text("of the 400 genes")
         page.close()
 
 
@@ -146,7 +146,7 @@ def test_an_upload_stays_off_the_disk_and_is_freed_after_its_lifetime(visit, tmp
         written = process.io_counters().write_chars if hasattr(process, "io_counters") else None
         data = csv(genes(20_000).drop(columns="padj").assign(filler="x" * 2000))
         upload(page, "large.csv", data)
-        expect(finding(page)).to_contain_text("of the 20,000 hypotheses")
+        expect(finding(page)).to_contain_text("of the 20,000 genes")
         held = process.memory_info().rss - before
         assert held > len(data)
         assert tmp_path.stat().st_mtime_ns == folder

@@ -78,7 +78,7 @@ def test_save_and_reopen_and_the_report_offline(visit, browser, tmp_path):
 
     other = visit("/samples")
     upload(other, "analysis.evalues", archive)
-    expect(finding(other)).to_contain_text("of the 400 hypotheses")
+    expect(finding(other)).to_contain_text("of the 400 genes")
     expect(other.get_by_label("Tests run in all", exact=True).last).to_have_value("")
     upload(other, "cut.evalues", archive[:-30])
     expect(other.get_by_role("alert")).to_contain_text("cut off")
@@ -112,17 +112,19 @@ def test_two_visitors_never_see_each_others_data(visit):
     press(first, "Keep this set")
     expect(second.get_by_text("genes.csv")).to_have_count(0)
     upload(second, "genes.csv", csv(genes(300, seed=9)))
-    expect(finding(second)).to_contain_text("of the 300 hypotheses")
+    expect(finding(second)).to_contain_text("of the 300 genes")
     go(second, "Sets")
     expect(second.get_by_text("confidential")).to_have_count(0)
     go(first, "Your data")
-    expect(finding(first)).to_contain_text("of the 400 hypotheses")
+    expect(finding(first)).to_contain_text("of the 400 genes")
 
 
 def test_version_1_links_show_what_they_showed(visit):
     fixture = harness.ROOT / "tests" / "sharing" / "fixtures" / "version-1-links.json"
     for path, sentence in json.loads(fixture.read_text(encoding="utf-8")).items():
         page = visit(path)
+        if path.startswith(("/data", "/sets", "/samples")):  # Their rows are called genes.
+            sentence = sentence.replace(" hypotheses ", " genes ").replace(" in ", " genes in ")
         expect(finding(page)).to_have_text(sentence)
         page.close()
 

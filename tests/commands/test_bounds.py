@@ -73,7 +73,7 @@ def test_sets(run):
     line = "toy.csv --sets sets.gmt --id-column symbol"
     bounds = {name: closed_test(p=P, method=name).bound(np.arange(1, 80)) for name in TALK}
     found = json.loads(run(line + " --json").stdout)
-    assert found["sets"] == {"a\x1b[2Jb": {"size": 79, "bounds": bounds}}
+    assert found["sets"]["a\x1b[2Jb"].items() >= {"size": 79, "bounds": bounds}.items()
     assert r"'a\x1b[2Jb'" in run(line).stdout
 
 

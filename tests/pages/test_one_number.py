@@ -23,6 +23,7 @@ from tests.samples import genes
 
 TABLE = genes(120).drop(columns="padj").assign(gene=[f"G{i}" for i in range(120)])
 IDS = [f"G{i}" for i in range(10, 60)]
+ALL = "(are|can|is) "
 SETS = [
     NamedSet(name="first", rule={"kind": "top", "size": 28}),
     NamedSet(name="listed", rule={"kind": "listed", "column": None, "ids": map(str, range(9, 40))}),
@@ -45,7 +46,7 @@ SOURCES = {
 
 
 def claimed(text, among):
-    found = re.search(rf"(At least (\d+)|None) of the \d+ {among}", text)
+    found = re.search(rf"(At least (\d+)|None) of the \d+ \w+ {among}", text)
     return int(found[2] or 0)
 
 
@@ -79,7 +80,7 @@ def test_every_interface_gives_one_number(folder, source, method):
 
     command("report", "work.evalues", "-o", "report.html")
     text = text_of(report := Path("report.html").read_bytes())
-    assert claimed(text, "hypotheses") == expected["all"]
+    assert claimed(text, ALL) == expected["all"]
     assert all(claimed(text, f"in “{kept.name}”") == expected[kept.name] for kept in SETS)
     assert re.search(rf"pathway +30 +{expected['pathway']} ", text)
     assert re.findall(r"were tested with (\S+) ", text) == [label]
@@ -89,13 +90,13 @@ def test_every_interface_gives_one_number(folder, source, method):
     work = tab.workspace.shown()
     work.view = work.view.changed(row=28)
     text = words(page("samples" if work.recipe.is_raw else "data", tab))
-    assert claimed(text, "hypotheses") == expected["all"]
+    assert claimed(text, ALL) == expected["all"]
     assert f"discoveries. {label}, 90% confidence" in text or expected["all"] < 2
     row = rf" {label} \D+(\d+) "
     assert int(re.search("Among the top 28.*?of them" + row, text)[1]) == expected["first"]
     work.recipe = work.recipe.changed(picker={"way": "gmt"})
     text = words(page("sets", tab))
-    assert claimed(text, "in pathway") == expected["pathway"]
+    assert claimed(text, "in “pathway”") == expected["pathway"]
     for kept in SETS:
         assert (
             int(re.search(rf"{kept.name} \(\d+ in all.*?them" + row, text)[1])
@@ -112,5 +113,5 @@ def test_a_simulation_gives_one_number(folder, method):
     report = Path("report.html").read_bytes()
     terms = {"simulation-terms": Terms(method=method, alpha=0.1), "simulation-view": View()}
     shown = words(page("simulate", tab_with(simulation=simulation, **terms)))
-    assert found.bound() == claimed(text_of(report), "hyp") == claimed(shown, "hyp") == expected
+    assert found.bound() == claimed(text_of(report), ALL) == claimed(shown, ALL) == expected
     assert printed(code_of(report)) == [f"all {expected}"]

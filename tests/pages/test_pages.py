@@ -80,7 +80,7 @@ def test_a_question_costs_one_click_and_can_be_taken_back():
     app = page("data", with_table(genes().head(15)[["gene", "pvalue"]]))
     assert "At least" not in words(app)
     run(widget(app.button, "These are all the tests").click())
-    assert "of the 15 hypotheses" in words(app)
+    assert "of the 15 genes" in words(app)
     run(widget(app.button, "Ask me again").click())
     assert "One question before any bound" in words(app)
 

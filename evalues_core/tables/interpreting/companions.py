@@ -6,9 +6,9 @@ from itertools import takewhile
 import pandas as pd
 
 from evalues_core.tables import names
-from evalues_core.tables.interpreting.repeats import mostly_repeats
 from evalues_core.tables.reading.cells import is_number
 from evalues_core.tables.reading.columns import first_cells
+from evalues_core.tables.repeats import mostly_repeats
 from evalues_core.tables.table import Table
 
 _NOT_IDS = re.compile(

@@ -18,9 +18,7 @@ from evalues_core.tables.interpreting.recognition import (
     choose_column,
     choose_kind,
     has_other_meaning,
-    require_column,
 )
-from evalues_core.tables.interpreting.repeats import mostly_repeats
 from evalues_core.tables.interpreting.rows import (
     covariate_rows,
     intercept_rows,
@@ -30,7 +28,8 @@ from evalues_core.tables.interpreting.rows import (
 from evalues_core.tables.interpreting.values import read_values
 from evalues_core.tables.interpreting.zeros import without_zeros
 from evalues_core.tables.reading.columns import parse_column
-from evalues_core.tables.table import Table
+from evalues_core.tables.repeats import mostly_repeats
+from evalues_core.tables.table import Table, require_column
 
 _NO_CHOICES = Choices()
 

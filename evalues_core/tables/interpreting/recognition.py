@@ -18,7 +18,7 @@ from evalues_core.tables.interpreting.values import (
     some_values,
 )
 from evalues_core.tables.reading.columns import value_columns
-from evalues_core.tables.table import Table
+from evalues_core.tables.table import Table, require_column
 
 # A statistic is used only when the table holds nothing already computed from it.
 _PREFERENCE: list[set[str]] = [{"p", "e"}, {*LOGARITHMS, "loge"}, {"z", "t"}]
@@ -28,16 +28,6 @@ _NOT_EVIDENCE = re.compile(
     r"|cor|corr|correlation|auc|eta|power|beta|estimate|effect|coef|d|es|impact|percent|prop)\b"
     r"|freq|frq|ratio|squared|allele"
 )
-
-
-def require_column(table: Table, name: str, option: str) -> str:
-    """The column that a user means, forgiving letter case."""
-    columns = list(table.frame)
-    alike = [name] if name in columns else [c for c in columns if c.lower() == name.lower()]
-    if len(alike) != 1:
-        message = f"There is no column {quoted(name)}. Choose one of {listed(columns, 30)}."
-        raise Question(message, option, columns)
-    return alike[0]
 
 
 def has_other_meaning(table: Table, name: str) -> bool:

@@ -7,8 +7,8 @@ from evalues_core.support.phrases import counted, quoted
 from evalues_core.support.types import Floats, Ints, Mask
 from evalues_core.tables import names
 from evalues_core.tables.choices import Choices, Question
-from evalues_core.tables.interpreting.repeats import mostly_repeats
 from evalues_core.tables.reading.cells import MISSING
+from evalues_core.tables.repeats import mostly_repeats
 from evalues_core.tables.table import Table
 
 _MOST_GROUPS = 200
