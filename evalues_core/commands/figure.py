@@ -26,7 +26,8 @@ from evalues_core.figures.printed.choices import FIGURES, FORMATS, WIDTHS
     "--set",
     "name",
     metavar="NAME",
-    help="The volcano's set: one of --sets, or of a saved analysis. [default: --top, or none]",
+    help="The volcano's set: one of --sets, or of a saved analysis. "
+    "[default: --top, or the usual thresholds]",
 )
 @click.option("--effect", metavar="C", help="The volcano's horizontal axis. [default: recognised]")
 def figure(

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from evalues_core import tables
 from evalues_core.analysis import Analysis
-from evalues_core.analysis.rules import Condition, Listed, NamedSet, Outline, Rule, Thresholds
+from evalues_core.analysis.rules import Condition, NamedSet, Outline, Rule, Thresholds
 from evalues_core.analysis.volcano import Volcano, height
 from evalues_core.figures import labels
+from evalues_core.figures.choosing import Chosen, usual_effect
 from evalues_core.figures.display import Display
-from evalues_core.support.phrases import listed, quoted
 from evalues_core.support.types import Floats, Ints, Mask
 
 Frame = tuple[float, float, float, float]  # Left, right, bottom, top.
@@ -166,12 +166,15 @@ class Canvas:
         points = self.places(strongest[[bool(text) for text in texts]])
         texts = list(filter(None, texts))
         crowd = np.concatenate([part.points[:3000] for part in dots])  # The loneliest come first.
+        # A name keeps off the thresholds as it does off the dots.
+        lines = [np.linspace(a, b, 60) for guide in self.guides() for a, b in pairwise(guide.T)]
+        avoided = np.vstack([self.places(crowd), *lines])
         centres = labels.place(
             (points - self._corner) * scale,
             [width(text) for text in texts],
             line,
             np.array(size),
-            (self.places(crowd) - self._corner) * scale,
+            (avoided - self._corner) * scale,
         )
         return [Name(texts[k], points[k], self._corner + at / scale) for k, at in centres.items()]
 
@@ -220,33 +223,18 @@ def _guides(analysis: Analysis, volcano: Volcano, rule: Rule | None) -> Iterator
             yield endless, (y, y)
 
 
-def usual_effect(analysis: Analysis) -> str | None:
-    chosen = analysis.recipe.picker.effect
-    return chosen if chosen in analysis.numeric_columns else analysis.rows.effect_column
-
-
-def set_named(analysis: Analysis, name: str) -> NamedSet:
-    """One of its kept sets, or of its gene sets."""
-    kept = {named.name: named for named in analysis.recipe.sets}
-    if name in kept:
-        return kept[name]
-    gmt = analysis.files and analysis.files.gmt
-    lists = tables.read_gmt(gmt.content) if gmt else {}
-    if name not in lists:
-        known = listed([*kept, *lists], 5) or "none"
-        raise ValueError(f"There is no set {quoted(name)}. The sets are: {known}.")
-    rule = Listed(column=analysis.rows.id_column, ids=tuple(lists[name]))
-    return NamedSet(name=name[:200], rule=rule)
-
-
 def scene(
     display: Display,
-    chosen: NamedSet | Rule | Ints | None,
+    chosen: Chosen,
     effect: str | None = None,
     *,
+    positions: Ints | None = None,
     disclosed: Ints | None = None,
 ) -> Scene:
-    """The volcano of a table, with a set in colour and its bound; or with the bound for all."""
+    """The volcano of a table, with a set in colour and its bound; or with the bound for all.
+
+    `positions` are those of the chosen rule, if they are known already.
+    """
     analysis, name = display.analysis, "this set"
     volcano = analysis.points(effect or usual_effect(analysis))
     if isinstance(chosen, NamedSet):
@@ -256,7 +244,7 @@ def scene(
     if chosen is None or isinstance(chosen, np.ndarray):
         rule, positions = None, chosen
     else:
-        rule, positions = chosen, chosen.positions(analysis)
+        rule, positions = chosen, chosen.positions(analysis) if positions is None else positions
     terms = analysis.terms()
     if rule is not None and rule.kind != "listed":  # A list's description would give its IDs.
         terms = f"The set: {shortened(rule.describe(), 200)}. {terms}"

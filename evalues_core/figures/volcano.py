@@ -45,7 +45,8 @@ def _trace(canvas: Canvas, dots: Dots, powers: int, merged: bool) -> dict[str, A
             "colorscale": [[0, pale], [1, dark]],
             "cmin": 0,
             "cmax": powers,
-            "size": 10 if dots.capped else 5,
+            # A crowd's dot fills its square, so that the crowd looks solid.
+            "size": 10 if dots.capped else 5 + merged * np.minimum(dots.counts // 2, 3),
             "symbol": "triangle-up" if dots.capped else "circle",
         },
         "unselected": {"marker": {"opacity": 1}},
@@ -87,7 +88,7 @@ def _caption(canvas: Canvas, width: int) -> list[str]:
 def _layout(canvas: Canvas, dots: list[Dots], height: int, width: int) -> dict[str, Any]:
     """Names stand at places in the data, so a wider plot only moves them further apart."""
     caption = _caption(canvas, width)
-    top, tall = 36 + 19 * len(caption), height - 2 * _BOTTOM
+    top, tall = 10 + 19 * len(caption), height - 2 * _BOTTOM
     names = canvas.names(dots, (width - _LEFT - _RIGHT - 20, tall), _LINE, _text_width)
     return {
         "height": top + tall + _BOTTOM,
@@ -99,7 +100,7 @@ def _layout(canvas: Canvas, dots: list[Dots], height: int, width: int) -> dict[s
             "xanchor": "left",
             "y": 1,
             "yanchor": "top",
-            "pad": {"t": 42, "l": 2},
+            "pad": {"t": 16, "l": 2},
         },
         "annotations": [
             {

@@ -1,7 +1,7 @@
 // The box "Your own list" and dragging over the volcano. answering.py prepares the table.
 window.evaluesAnswers = (() => {
   function unpacked(_, value) {
-    if (!value?.doubles && value?.doubles !== "") return value;
+    if (value?.doubles === undefined) return value;
     const letters = atob(value.doubles), bytes = new Uint8Array(letters.length);
     for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
     return new Float64Array(bytes.buffer);
@@ -13,22 +13,26 @@ window.evaluesAnswers = (() => {
   const ranksOf = new Map();
   table.ids.forEach((id, rank) => id && (ranksOf.get(id)?.push(rank) ?? ranksOf.set(id, [rank])));
 
-  const QUOTED = /"[^"\n]*"|'[^'\n]*'/g;
-  const R_INDEX = /^[ \t]*\[\d+\](?= )/gm;
-  const WRAPPED = /^(?:[\w.]*\(\s*\[|c\(|[[({])([^]*?)(?:[\])}]|\]\s*(?:,\s*\w+=[^]*)?\))$/;
+  const QUOTED = /"([^"\n]*)"|'([^'\n]*)'/g;
+  // What R, Python, NumPy and pandas print around a list.
+  const WRAPPING = /\b(dtype|name|length)=('[^']*'|\w+)|^(\d+ )?Levels:.*|^\s*\[\d+\](?= )/gm;
+  const SERIES = /^(Name: .*)?(Length: .*)?dtype: \w+$/m;
 
-  function parse(pasted) {
-    let text = pasted.trim();
-    const lines = text.split(/[\n\r]+/).map((line) => line.trim());
-    if (lines.every((line) => ranksOf.has(line))) return [...new Set(lines)];
-    const fromR = text.search(R_INDEX) === 0;
-    text = fromR ? text.replace(R_INDEX, "").replace(/^Levels:[^]*/m, "") : text.replace(WRAPPED, "$1");
-    // Spaces separate IDs only when nothing else does, since some IDs contain them.
-    const gap = fromR || !/[\n\r\t,;]/.test(text) ? /\s/ : /[\n\r\t,;]/;
-    const parts = /^[\s,;]*$/.test(text.replace(QUOTED, ""))
-      ? (text.match(QUOTED) ?? []).map((part) => part.slice(1, -1))
-      : text.split(gap).map((part) => part.trim()).map((part) => (ranksOf.has(part) ? part : part.replace(/^["']+|["']+$/g, "")));
-    return [...new Set(parts.filter(Boolean))];
+  // The twin of `parse_ids` in evalues_core/tables/matching.py.
+  function parse(text) {
+    let bare = text.replace(WRAPPING, "").trim(), parts;
+    if (/^(c|array|Index|list)?[\s,;.()[\]{}]*$/.test(bare.replace(QUOTED, ""))) {
+      parts = [...bare.matchAll(QUOTED)].map((found) => found[1] ?? found[2]);
+    } else if (SERIES.test(text)) {
+      parts = [...text.matchAll(/^\S+ {2,}(\S.*)/gm)].map((found) => found[1]);
+    } else if (/^\s*\[\d+\] /.test(text)) {
+      parts = bare.split(/\s+/);
+    } else {
+      bare = bare.replace(/^(?:c|array|Index)?[([{]+([\d\s,]+)[)\]},\s]+$/, "$1");
+      parts = bare.split(/[\n\r\t,;]/.test(bare) ? /[\n\r\t,;]/ : /\s/);
+      parts = parts.map((part) => part.trim().replace(/^["']+|["']+$/g, ""));
+    }
+    return [...new Set(parts.map((part) => part.trim()).filter(Boolean))];
   }
 
   // A point is inside when a ray from it crosses the outline an odd number of times.
@@ -47,9 +51,9 @@ window.evaluesAnswers = (() => {
   }
 
   function answer(ranks, name, note) {
-    if (!ranks.length) return say(`No hypothesis is in ${name}.`, "", note);
+    if (!ranks.length) return say(`No ${table.nouns[0]} is in ${name}.`, "", note);
     const bound = evaluesBound(ranks, table.shortcut);
-    const words = { bound: number(bound), size: number(ranks.length), name };
+    const words = { bound: number(bound), size: number(ranks.length), noun: table.nouns[+(ranks.length > 1)], name };
     say(`${table.claims[Math.min(bound, 2)].replace(/{(\w+)}/g, (_, key) => words[key])}.`, table.terms, note);
   }
 
@@ -78,5 +82,5 @@ window.evaluesAnswers = (() => {
     say("", "", ""); // The last answer is not about this list.
     waiting = setTimeout(listed, 100);
   });
-  return { listed, selected };
+  return { parse, listed, selected };
 })();

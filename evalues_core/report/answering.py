@@ -11,6 +11,7 @@ from evalues_core.analysis.volcano import Volcano
 from evalues_core.inference import claims
 from evalues_core.inference.matrices import Matrices, TwoRankings
 from evalues_core.inference.methods import get_method
+from evalues_core.support.phrases import counted
 
 MAX_ROWS = 200_000
 METHODS = ("grid-harmonic", "u1", "permutation", "simes", "hommel")
@@ -51,17 +52,17 @@ def prepared(analysis: Analysis, volcano: Volcano) -> dict[str, Any]:
     method = analysis.method
     order = analysis.evidence.ranking(method.scale).order
     shortcut = analysis.evidence.test(method.name).shortcut(analysis.alpha)
-    among = "the {size} in {name}"
+    among = "the {size} {noun} in {name}"
     return {
         "ids": analysis.rows.ids.iloc[order].tolist(),
         "column": analysis.rows.id_column or "the row numbers",
         "x": _packed(volcano.x[order]),
         "y": _packed(volcano.y[order]),
         "shortcut": {name: _packed(value) for name, value in shortcut.items()},
+        "nouns": [counted(count, analysis.noun).partition(" ")[2] for count in (1, 2)],
         "claims": [
-            claims.claim(0, among),
-            claims.claim(1, among),
-            claims.claim(2, among).replace("2", "{bound}"),
+            claims.claim(bound, among, signed=analysis.recipe.signed).replace("2", "{bound}")
+            for bound in range(3)
         ],
         "terms": analysis.terms(),
     }

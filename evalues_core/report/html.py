@@ -33,7 +33,8 @@ def _heatmaps(display: Display, panels: list[Panel], window: Viewport, corners: 
 
 
 def _volcano(scene: Scene, selectable: bool) -> base.Figure:
-    plot = volcano_plot(*scene, height=480) | {"selectable": selectable}
+    plot = volcano_plot(*scene, height=480)
+    plot["selectable"] = selectable
     if not selectable:
         plot["layout"]["dragmode"] = plot["narrow"]["dragmode"] = "zoom"
     return plot
@@ -62,7 +63,7 @@ def _methods_paragraph(display: Display) -> str:
 
 
 def render(display: Display, *, with_table: bool = False, shown: NamedSet | None = None) -> bytes:
-    """`shown` is the volcano's set; by default, the first kept one.
+    """`shown` is the volcano's set; by default, the first kept one, or else the usual hits.
 
     Only `with_table` does it hold every ID and value, and answer for the reader's own sets.
     """

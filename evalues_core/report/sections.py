@@ -9,6 +9,7 @@ from evalues_core.analysis.rules import NamedSet
 from evalues_core.examples import EXAMPLES
 from evalues_core.figures import tables
 from evalues_core.figures.base import Figure
+from evalues_core.figures.choosing import hits
 from evalues_core.figures.data import set_bars
 from evalues_core.figures.display import Display
 from evalues_core.figures.scene import Scene, scene
@@ -73,7 +74,7 @@ def volcano(display: Display, shown: NamedSet | None, with_table: bool) -> Scene
     if display.analysis.files is None:
         return None
     disclosed = None if with_table else display.analysis.evidence.ranking().top(_TOP)
-    return scene(display, shown, disclosed=disclosed)
+    return scene(display, shown or hits(display.analysis), disclosed=disclosed)
 
 
 def of_table(display: Display, files: Files) -> Contents:

@@ -17,7 +17,7 @@ _SWATCH = {"marker": "s", "markersize": 6, "markeredgecolor": "#555555", "marker
 def _staircase(layer: Layer, size: int, window: Viewport) -> tuple[Floats, Floats]:
     """Its corners, down to the matrix's last row. Far ones are drawn in, to just off the plot."""
     edges, rows = corners(layer.steps, size, window, _DETAIL)
-    x, y = np.repeat(edges, 2)[1:], np.append(np.repeat(rows, 2), size + 1)
+    x, y = np.repeat(edges, 2)[1:].astype(np.float64), np.append(np.repeat(rows, 2), size + 1)
     wide, tall = len(window.columns), len(window.rows)
     return (
         np.clip(x, window.first_column - wide, window.last_column + 1 + wide) - 0.5,

@@ -20,7 +20,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Affine2D, ScaledTranslation
+from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
 SMALL, LARGE, LINE = 7, 8, 9.5
 MARGIN, DPI = 3, 600
@@ -105,7 +105,7 @@ def _ticks_across(axis: Axis, length: float) -> dict[float, str]:
 
 
 def _ticks_up(axis: Axis, length: float) -> dict[float, str]:
-    return axis.ticks(max(2, min(7, int(length / 18))))
+    return axis.ticks(max(2, min(9, int(length / 18))))
 
 
 def gutter(axis: Axis, tall: float) -> float:
@@ -120,7 +120,7 @@ class Sheet:
         self.room = self.width - 2 * MARGIN
         self.used: float = MARGIN
         self.figure = figure = Figure((self.width / 72, 1), DPI, facecolor="white")
-        from_top = ScaledTranslation(0, 1, figure.transFigure)
+        from_top = ScaledTranslation(0, 1, BboxTransformTo(figure.bbox))
         self._points = Affine2D().scale(1 / 72, -1 / 72) + figure.dpi_scale_trans + from_top
         self._plots: list[tuple[Axes, tuple[float, float, float, float]]] = []
 
@@ -172,7 +172,7 @@ class Sheet:
         axes.tick_params(length=2.5, width=0.5, pad=_TICK - 2.5)
         edge = left - gutter(up, tall)
         for number, line in enumerate(wrapped(up.title, tall)):
-            turned = {"rotation": 90, "rotation_mode": "anchor", "ha": "center"}
+            turned: dict[str, Any] = {"rotation": 90, "rotation_mode": "anchor", "ha": "center"}
             base = edge + (number + 0.78) * LINE
             self.figure.text(base, top + tall / 2, line, transform=self._points, **turned)
         under = top + tall + _TICK + LINE

@@ -19,8 +19,10 @@ def _shades(chosen: bool) -> Colormap:
 def _scatter(axes: Axes, canvas: Canvas, dots: list[Dots], size: float) -> None:
     many = sum(len(part.points) for part in dots) > _VECTOR_UP_TO
     for part in dots:
+        x, y = canvas.places(part.points).T
         axes.scatter(
-            *canvas.places(part.points).T,
+            x,
+            y,
             s=(2 * size if part.capped else size) ** 2,
             c=_shades(part.chosen)(np.log10(part.counts) / decades(dots)),
             marker="^" if part.capped else "o",

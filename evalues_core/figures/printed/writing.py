@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from evalues_core.analysis import Analysis
-from evalues_core.analysis.rules import NamedSet, Rule
+from evalues_core.figures.choosing import Chosen, hits, many_sets
 from evalues_core.figures.curves import curves
 from evalues_core.figures.data import set_bars
 from evalues_core.figures.display import Display
@@ -12,23 +11,6 @@ from evalues_core.figures.panels import difference, method_panels
 from evalues_core.figures.printed import bars, heatmaps, lines, sheet, volcano
 from evalues_core.figures.printed.choices import FIGURES, FORMATS, WIDTHS
 from evalues_core.figures.scene import scene
-from evalues_core.support.types import Ints
-
-Chosen = NamedSet | Rule | Ints | None
-
-
-def _many_sets(analysis: Analysis) -> dict[str, Ints]:
-    """The groups being looked at, or else the gene sets, or else the kept sets."""
-    picker = analysis.recipe.picker
-    if picker.way == "groups" and (column := picker.group_column or analysis.likely_grouping()):
-        return analysis.groups(column)
-    if matches := analysis.gene_sets:
-        if len(matches.unmatched) == matches.wanted:
-            raise ValueError(matches.summary)
-        return matches.positions
-    if not analysis.recipe.sets:
-        raise ValueError("There are no sets to draw. Give a GMT file of gene sets, or keep a set.")
-    return {kept.name: kept.rule.positions(analysis) for kept in analysis.recipe.sets}
 
 
 def drawing(
@@ -38,9 +20,13 @@ def drawing(
     analysis = display.analysis
     terms = analysis.terms(display.compared)
     if show == "volcano":
-        return partial(volcano.draw, scene(display, chosen, effect))
+        return partial(
+            volcano.draw, scene(display, hits(analysis) if chosen is None else chosen, effect)
+        )
     if show == "sets":
-        bounds = analysis.ranked(_many_sets(analysis), display.compared)
+        bounds = analysis.ranked(many_sets(analysis), display.compared)
+        if analysis.recipe.picker.by_proportion:
+            bounds = bounds.sort_values("proportion", ascending=False, kind="stable")
         return partial(bars.draw, set_bars(bounds, display), len(bounds), terms)
     window = display.viewport()
     if show == "curves":
