@@ -9,6 +9,7 @@ from evalues_core.figures.display import Display
 from evalues_core.figures.talk import PICTURES, Picture
 from evalues_core.figures.view import View
 from evalues_core.simulation.model import Simulation
+from pages import lessons
 from ui import controls, links
 from ui.guide import SIMULATION_TERMS as TERMS
 from ui.headline import headline
@@ -17,6 +18,7 @@ from ui.state import Stored, controlled, remember
 
 SIMULATION = Stored("simulation", Simulation())
 VIEW = Stored("simulation-view", View())
+_READING_A_MATRIX = 6
 
 
 def _apply(name: str | None) -> None:
@@ -41,6 +43,17 @@ def _share(display: Display) -> None:
     share.matrix_downloads(display)
 
 
+def _welcome() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="welcome"):
+        st.html(
+            "<h1>E-values Explorer</h1> "
+            "How many of the top results are real? Each heatmap is one method’s answer.",
+            width="content",
+        )
+        st.page_link(st.Page(lambda: None, url_path="data"), label="Use your own table →")
+        st.page_link(lessons.lesson_page(_READING_A_MATRIX), label="Learn to read this →")
+
+
 def show() -> None:
     links.follow("simulate", SIMULATION, TERMS, VIEW)
     with st.sidebar:
@@ -50,6 +63,7 @@ def show() -> None:
     display = Display(analysis := analysis.having(recipe=recipe), VIEW.value)
     with st.sidebar:
         controls.view_controls(TERMS, VIEW, analysis)
+    _welcome()
     headline(display, TERMS, analysis.finding(), analysis.account(), partial(_share, display))
     current = next((name for name, picture in PICTURES.items() if _is_shown(picture)), None)
     st.pills(
@@ -58,4 +72,4 @@ def show() -> None:
         label_visibility="collapsed",
         **controlled("preset", current, lambda name: _apply(name or current)),
     )
-    show_matrices(display, simulation, VIEW)
+    show_matrices(display, simulation, VIEW, PICTURES[current].view.zoom if current else None)

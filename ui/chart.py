@@ -7,7 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from evalues_core.figures.base import Figure, to_json
+from evalues_core.figures.base import Figure, to_json, zoomed
+from evalues_core.figures.view import View
+from ui.state import Stored
 
 Event = dict[str, Any]
 
@@ -22,7 +24,7 @@ def chart(figure: Figure, name: str, on_event: Callable[[Event], None] | None = 
 
     `on_event` runs before the next rerun. From heatmaps it gets `zoom`, `row` and `column`, or
     `hover`; from a figure marked `selectable`, the `outline` of a box or lasso; from one marked
-    `draggable`, the pointer's `x`.
+    `draggable`, the pointer's `x`; from a `zoomed` one, its `ranges` or its `hidden` traces.
     """
     key = f"chart-{name}"
 
@@ -35,3 +37,15 @@ def chart(figure: Figure, name: str, on_event: Callable[[Event], None] | None = 
     )
     # As bytes, the figure is not encoded and searched for data frames a second time.
     component(data=to_json(figure | {"name": name}).encode(), key=key, on_event_change=changed)
+
+
+def volcano_chart(figure: Figure, store: Stored[View], on_outline: Callable[[Event], None]) -> None:
+    """Its zoom is kept in the view, and so in links and exports."""
+
+    def react(event: Event) -> None:
+        if "ranges" in event:
+            store.update(volcano_zoom=event["ranges"])
+        else:
+            on_outline(event)
+
+    chart(zoomed(figure, store.value.volcano_zoom), "volcano", react)

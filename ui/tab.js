@@ -29,6 +29,12 @@ function start(plotly) {
   addEventListener("click", (click) => {
     if (click.detail > 1 && click.target.closest("[data-testid=stButton]")) click.stopPropagation();
   }, true);
+
+  // Where the menu covers the page, a choice closes it. Streamlit does so only on phones it knows.
+  addEventListener("click", ({ target }) => {
+    if (!target.closest("[data-testid=stSidebarNavLink]")) return;
+    setTimeout(() => document.querySelector("[data-collapsed=false] [data-testid=stSidebarCollapseButton] button")?.click());
+  });
   return tab;
 }
 

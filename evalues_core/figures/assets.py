@@ -2,11 +2,13 @@
 
 from importlib import resources
 
+_SCRIPTS = ("cells.js", "labels.js", "gestures.js", "toolbar.js", "chart.js")
+
 
 def script() -> str:
-    """Plotly and chart.js: all that a browser needs to draw these figures."""
+    """Plotly and our own scripts: all that a browser needs to draw these figures."""
     plotly = resources.files("plotly") / "package_data" / "plotly.min.js"
-    own = [resources.files(__package__) / name for name in ("cells.js", "chart.js")]
+    own = [resources.files(__package__) / name for name in _SCRIPTS]
     return ";\n".join(file.read_text(encoding="utf-8") for file in (plotly, *own))
 
 

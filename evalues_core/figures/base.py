@@ -2,6 +2,7 @@
 
 import html
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,17 @@ def figure(traces: list[dict[str, Any]], *, height: int = 380, **layout: Any) ->
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
     return {"data": traces, "layout": house | layout}
+
+
+def zoomed(spec: Figure, ranges: Sequence[float] | None) -> Figure:
+    """A one-panel figure at (x0, x1, y0, y1), which reports its zoom and knows its way back."""
+    layout, unzoomed = dict(spec["layout"]), {}
+    for name, start in (("xaxis", 0), ("yaxis", 2)):
+        whole = layout[name].get("range")
+        unzoomed |= {f"{name}.autorange": True} if whole is None else {f"{name}.range": whole}
+        if ranges is not None:
+            layout[name] = layout[name] | {"range": ranges[start : start + 2]}
+    return spec | {"layout": layout, "unzoomed": unzoomed}
 
 
 def to_json(spec: Any) -> str:

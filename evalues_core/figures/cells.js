@@ -12,10 +12,12 @@ window.evaluesCells = (() => {
     return close || numbers[i] === Math.round(position) ? i : -1;
   }
 
+  const axesOf = ({ _fullLayout }, panel) =>
+    ({ across: _fullLayout["xaxis" + suffix(panel)], down: _fullLayout["yaxis" + suffix(panel)] });
+
   function locate(plot, spec, x, y) {
     for (let panel = 0; panel < spec.matrix.terms.length; panel++) {
-      const across = plot._fullLayout["xaxis" + suffix(panel)];
-      const down = plot._fullLayout["yaxis" + suffix(panel)];
+      const { across, down } = axesOf(plot, panel);
       if (!across || !down) continue;
       const [left, top] = [x - across._offset, y - down._offset];
       if (!(left >= 0 && left < across._length && top >= 0 && top < down._length)) continue;
@@ -81,7 +83,8 @@ window.evaluesCells = (() => {
   function visible(plot, size) {
     const span = (range, least, most) => {
       const [low, high] = [Math.min(...range), Math.max(...range)];
-      if (plot._fullLayout.dragmode === "pan") { // Keep the size, even against an edge.
+      // Keep the size: a pan may meet an edge, and a last zoom would be rounded out again.
+      if (plot._fullLayout.dragmode === "pan" || high - low < 2) {
         const cells = Math.max(1, Math.round(high - low));
         const first = Math.max(least, Math.min(Math.round(low + 0.5), most - cells + 1));
         return [first, Math.min(most, first + cells - 1)];
@@ -95,5 +98,5 @@ window.evaluesCells = (() => {
     return some ? { first_row, last_row, first_column, last_column } : null;
   }
 
-  return { locate, describe, visible };
+  return { axesOf, locate, describe, visible };
 })();

@@ -81,6 +81,12 @@ def colour_scale(scale: Scale, *, same_scale: bool) -> ColourScale:
     return FISHER if scale == "p" else JEFFREYS
 
 
+def boundary_colour(alpha: float, *, same_scale: bool) -> str:
+    """The line at the level: blue, and light where it runs between dark bands."""
+    dark = same_scale and EXTENDED_FISHER.band(alpha, "p").shade > 3
+    return "#38c6ff" if dark else "#1247ff"
+
+
 def stated(value: float, scale: Scale, *more_levels: float) -> str:
     """Such as "e = 9.996": never rounded across a threshold of its colours, nor `more_levels`."""
     levels = [*colour_scale(scale, same_scale=False).levels, *more_levels]

@@ -79,7 +79,8 @@ class Display:
         informal = not self.view.same_scale and len({m.scale for m in self.panels}) > 1
         return (
             "Each cell rates the claim “more than j of the top r are real”. Left of the blue line, "
-            f"it is established at {self.analysis.confidence}. {gestures}" + _INFORMAL * informal
+            f"it is established at {self.analysis.confidence}. Each title has the method’s bound "
+            f"for all {self.analysis.hypotheses:,}. {gestures}" + _INFORMAL * informal
         )
 
     def viewport(self, methods: Iterable[Method] | None = None) -> Viewport:

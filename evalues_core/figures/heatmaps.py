@@ -105,11 +105,25 @@ def _axis(title: str, first: float, last: float, **more: Any) -> dict[str, Any]:
     } | more
 
 
+def _title(panel: Panel, compact: bool) -> dict[str, str]:
+    assumption = panel.assumption
+    if compact:
+        assumption = assumption.replace("needs independence or", "indep. or")
+    text = f'<span style="font-size:11px">{assumption.upper()}</span><br>{panel.title}'
+    if panel.bound is None:
+        return {"text": text}
+    # Named, and last in bold, so that labels.js can change it without a redraw.
+    gap = "<br>" if compact else ": "
+    return {"name": "bound", "text": f"{text}{gap}<b>at least {panel.bound:,}</b>"}
+
+
 def _layout(panels: list[Panel], legends: dict[str, int], window: Viewport, narrow: bool) -> Figure:
     across = 2 if narrow or len(panels) == 1 else 3 if len(panels) <= 5 else 4
     *places, (legend_line, legend_column) = _places(panels, across, 2 if narrow else 1)
     lines = legend_line + 1
-    tall = 400 if lines == 1 else 235 if narrow else 268
+    compact = narrow or across == 4
+    heading = 54 if compact else 38
+    tall = 400 if lines == 1 else 250 if narrow else 254
     height = lines * tall
     gap = 0.14 if narrow else 0.06
     wide = (1 + gap) / across
@@ -122,7 +136,7 @@ def _layout(panels: list[Panel], legends: dict[str, int], window: Viewport, narr
         "annotations": [],
     }
     for number, (panel, (line, column)) in enumerate(zip(panels, places, strict=True)):
-        n, left, top = _suffix(number), column * wide, 1 - (line * tall + 44) / height
+        n, left, top = _suffix(number), column * wide, 1 - (line * tall + heading) / height
         layout[f"xaxis{n}"] = _axis(
             "j: more than j are true",
             window.first_column - 0.5,
@@ -135,17 +149,13 @@ def _layout(panels: list[Panel], legends: dict[str, int], window: Viewport, narr
             "" if column else "among the top r",
             window.last_row + 0.5,
             window.first_row - 0.5,
-            domain=[top - (tall - 86) / height, top],
+            domain=[top - (tall - heading - 42) / height, top],
             anchor=f"x{n}",
             matches="y" if n else None,
         )
-        assumption = panel.assumption
-        if narrow or across == 4:
-            assumption = assumption.replace("needs independence or", "indep. or")
-        text = f'<span style="font-size:11px">{assumption.upper()}</span><br>{panel.title}'
         layout["annotations"].append(
             {
-                "text": text,
+                **_title(panel, compact),
                 "xref": "paper",
                 "yref": "paper",
                 "x": left,
@@ -157,7 +167,7 @@ def _layout(panels: list[Panel], legends: dict[str, int], window: Viewport, narr
                 "font": {"size": 12 if narrow else 14},
             }
         )
-    used = 44 if lines == 1 else 20
+    used = heading if lines == 1 else 16
     for number, (title, entries) in enumerate(legends.items()):
         layout[f"legend{_suffix(number)}"] = {
             "title": {"text": f"<b>{title}</b>", "font": _LEGEND_FONT},

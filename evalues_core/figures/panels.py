@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalues_core.analysis import Analysis
+from evalues_core.figures.colours import boundary_colour
 from evalues_core.figures.display import Display
 from evalues_core.inference.methods import Method, get_method
 from evalues_core.inference.methods.base import POSITIVE
@@ -29,6 +30,12 @@ class Panel:
     assumption: str = ""
     method: Method | None = None  # Whose values the cells hold.
     boundary: Layer | None = None  # The cells established at the chosen level.
+
+    @property
+    def bound(self) -> int | None:
+        """For all the hypotheses: the boundary has one step for each discovery."""
+        steps = self.boundary.steps if self.boundary else None
+        return None if steps is None else len(steps)
 
 
 def method_panels(display: Display, pending: Collection[Method] = ()) -> list[Panel]:
@@ -57,7 +64,8 @@ def _method_panel(display: Display, method: Method, pending: bool) -> Panel:
         for band in colours.bands
     ]
     steps = analysis.matrices.steps(method, analysis.alpha)
-    boundary = Layer(steps, "#1247ff", "", f"boundary at level {100 * analysis.alpha:g}%")
+    blue = boundary_colour(analysis.alpha, same_scale=display.view.same_scale)
+    boundary = Layer(steps, blue, "", f"boundary at level {100 * analysis.alpha:g}%")
     terms = analysis.guarantee(method) + display.role(method)
     return Panel(title, colours.title, layers, terms, assumption, method, boundary)
 

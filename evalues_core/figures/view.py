@@ -77,3 +77,7 @@ class View(Settings):
         """The same methods and colours, for another table."""
         focus = dict.fromkeys(("zoom", "curves_zoom", "volcano_zoom", "row", "column"))
         return self.changed(**focus, hidden=(), title="", notes="")
+
+
+# For users' own data: no evidence is pale, and darker is stronger whatever the method.
+TABLE_VIEW = View(same_scale=True, palette="colour-blind")

@@ -31,10 +31,11 @@ def show() -> None:
         STORE,
         "Test every possible mean against your one observation. The means that survive form the "
         "confidence region, drawn here as a blue bar.",
+        coloured=True,
     )
     x, alpha = STORE.value.x, STORE.value.alpha
     with picture:
-        chart(confidence_regions(x, alpha), "confidence-regions")
+        chart(confidence_regions(x, alpha, frame.COLOURS.value.palette), "confidence-regions")
         left, right = st.columns(2, gap="medium")
         with left:
             frame.level_slider(STORE)

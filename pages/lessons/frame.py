@@ -9,11 +9,13 @@ from markupsafe import Markup
 from pydantic import Field
 from streamlit.delta_generator import DeltaGenerator
 
+from evalues_core.figures.colours import Palette
+from evalues_core.support.settings import Settings
 from evalues_core.teaching.merging import checked_e_value
 from evalues_core.teaching.numbers import percent
 from pages.lessons import LESSONS, lesson_page
 from ui import links, text
-from ui.controls import LEVELS
+from ui.controls import LEVELS, palette_control
 from ui.state import Stored, controlled
 
 Level = Annotated[float, Field(ge=LEVELS[0], le=LEVELS[-1])]
@@ -22,20 +24,34 @@ LETTERS = "ABCDEFGH"
 _STYLES = f"<style>{Path(__file__).with_name('lesson.css').read_text(encoding='utf-8')}</style>"
 
 
-def start(number: int, store: Stored[Any], idea: str) -> tuple[DeltaGenerator, DeltaGenerator]:
-    """Draw the top of a lesson. Returns a column for its picture and one for its result."""
-    page = lesson_page(number)
-    links.follow(page.url_path, store)
+class Colours(Settings):
+    palette: Palette = "talk"
+
+
+COLOURS = Stored("lesson-colours", Colours())  # One choice for all lessons.
+
+
+def start(
+    number: int, store: Stored[Any], idea: str, *, coloured: bool = False
+) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Draw the top of a lesson. Returns a column for its picture and one for its result.
+
+    A `coloured` lesson shows a scale of evidence, in the palette of `COLOURS`.
+    """
+    page, stores = lesson_page(number), [store, COLOURS] if coloured else [store]
+    links.follow(page.url_path, *stores)
     st.html(_STYLES)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(Markup('<h1 class="ev-title">{}</h1>').format(page.title), width="content")
         st.space("stretch")
+        if coloured:
+            palette_control(COLOURS)
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             if number > 1:
                 st.page_link(lesson_page(number - 1), label="← Previous")
             if number < len(LESSONS):
                 st.page_link(lesson_page(number + 1), label="Next →")
-            links.share_button(lambda: links.offer(page.url_path, store))
+            links.share_button(lambda: links.offer(page.url_path, *stores))
     st.html(Markup('<p class="ev-idea">{}</p>').format(idea))
     picture, result = st.columns([3, 2], gap="medium")
     return picture, result

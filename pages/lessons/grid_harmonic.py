@@ -57,8 +57,10 @@ def show() -> None:
             f"Of {TOY.size} simulated results, Hommel certifies {old} and grid-harmonic {new}.",
             cells,
         )
-        chart(shares(SET_SIZE, alpha, STORE.value.block), "calibrators")
-        st.slider("Hommel’s block k", 1, SET_SIZE, **STORE.bind("block"))
+        left, right = st.columns([7, 3], vertical_alignment="center")
+        with left:
+            chart(shares(SET_SIZE, alpha, STORE.value.block), "calibrators")
+        right.slider("Hommel’s block k", 1, SET_SIZE, **STORE.bind("block"))
         frame.try_this(
             "Find a cell that only Hommel certifies.",
             "There is none, at any level. Every block fits under the staircase and covers just "

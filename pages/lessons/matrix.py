@@ -72,12 +72,13 @@ def show() -> None:
         STORE,
         "Call the top r results discoveries. A discovery is false if its null holds, and "
         "true if not. Click a cell: it rates the claim “more than j are true”.",
+        coloured=True,
     )
     e, r, j = STORE.value.e, STORE.value.row, STORE.value.column
     typed = Hypotheses(name="", scale="e", values=np.array(e), hypotheses=SIZE, conversion="")
     analysis = Analysis(typed, Recipe(method=METHOD.name, alpha=ALPHA))
     with picture:
-        view = View(methods=(), row=r, column=j)
+        view = View(methods=(), row=r, column=j, palette=frame.COLOURS.value.palette)
         chart(numbered_matrix(Display(analysis, view)), "small-matrix", _select)
         frame.e_value_boxes(STORE)
     with result:
@@ -85,7 +86,7 @@ def show() -> None:
         bound = int(analysis.evidence.test(METHOD.name).curve(ALPHA)[r - 1])
         frame.try_this(
             f"How many of the top {r} are true, with {claims.confidence(ALPHA)}?",
-            f"Count the cells in row {r} that reach {short(1 / ALPHA)}: red or darker. "
+            f"Count the cells in row {r} that reach {short(1 / ALPHA)}, left of the blue line. "
             f"{claims.claim(bound, f'the top {r}')} ({claims.guarantee(METHOD, ALPHA)}). "
             "All rows hold at once, so you may choose r after looking.",
         )

@@ -31,10 +31,11 @@ def show() -> None:
         STORE,
         "Evidence comes in degrees. A small p-value counts against the null, and so does a large "
         "e-value. Each has its customary words.",
+        coloured=True,
     )
-    x = STORE.value.x
+    x, palette = STORE.value.x, frame.COLOURS.value.palette
     with picture:
-        chart(two_scales(x) | {"draggable": True}, "two-scales", _dragged)
+        chart(two_scales(x, palette) | {"draggable": True}, "two-scales", _dragged)
         st.slider("Observation x", LOW, HIGH, step=0.01, **STORE.bind("x"))
     with result:
         p, e = evidence(x, "p"), evidence(x, "e")

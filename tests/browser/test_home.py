@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from evalues_core.simulation.model import Simulation
 from tests.browser.harness import chart, download, drag, enter, finding, go, point, press, settle
+from tests.browser.test_lessons import shared
 
 
 def titles(page):
@@ -20,6 +21,10 @@ def ranges(page):
              .filter(([name]) => /^[xy]axis/.test(name))
              .map(([name, axis]) => name[0] + axis.range.join())"""
     )
+
+
+def pinned(page):
+    return chart(page).locator(".ev-words")
 
 
 def tip(page):
@@ -36,6 +41,16 @@ def test_it_opens_on_five_heatmaps_within_the_first_screen(visit):
     assert box["y"] + box["height"] <= 768
     expect(chart(page)).to_contain_text("decisive evidence (e ≥ 100)")
     expect(page.get_by_text("is informal")).to_be_visible()
+    expect(page.get_by_role("heading", name="E-values Explorer")).to_be_in_viewport()
+    assert re.findall(r"at least (\d+)", titles(page)) == ["30", "40", "36", "55", "58"]
+    expect(pinned(page)).to_have_text(
+        "At least 37 of the top 50 are true discoveries, at 95% confidence."
+    )
+    go(page, "Learn to read this →")
+    expect(page.locator(".ev-title")).to_contain_text("Reading a discovery matrix")
+    page.go_back()
+    go(page, "Use your own table →")
+    expect(page.get_by_test_id("stFileUploader").filter(visible=True)).to_have_count(1)
 
 
 def test_hover_click_and_zoom(visit):
@@ -56,8 +71,10 @@ def test_hover_click_and_zoom(visit):
     expect(tip(page)).to_contain_text(f"significant (p = {value:.3g})")
     row = page.get_by_role("table", name="Among the top 50")
     assert row.locator("td:nth-child(3)").all_inner_texts() == ["37", "30", "33", "46", "45"]
+    expect(pinned(page).last).to_have_text("Top 50: at least 45")
+    expect(pinned(page).last).to_be_in_viewport()
 
-    drag(page, point(page, 30, 40), point(page, 50, 60))
+    drag(page, point(page, 30, 40.3), point(page, 50, 60.3))  # A row is under two pixels.
     settle(page)
     zoomed = {"x29.5,50.5", "y60.5,39.5"}
     assert set(ranges(page)) == zoomed
@@ -80,6 +97,10 @@ def test_hover_click_and_zoom(visit):
 def test_the_talks_pictures_and_the_switches(visit):
     page = visit()
     press(page, "Hommel vs grid-harmonic")
+    assert set(ranges(page)) == {"x-0.5,119.5", "y120.5,0.5"}
+    drag(page, point(page, 10, 40), point(page, 50, 60))
+    settle(page)
+    press(page, "Reset zoom")
     assert set(ranges(page)) == {"x-0.5,119.5", "y120.5,0.5"}
     expect(page.get_by_text("median of 10 runs, no guarantee").first).to_be_visible()
     press(page, "Simes")
@@ -141,3 +162,58 @@ def test_a_held_key_loses_no_step_and_the_picture_follows(visit):
     expect(finding(page)).to_contain_text(f"At least {bound} of")
     yellow = chart(page).evaluate("host => host.firstChild.data[5].x")
     assert max(yellow) == bound - 0.5
+    assert f"in use: at least {bound}" in titles(page)
+
+
+def test_a_step_of_the_slider_changes_the_titles_without_a_redraw(visit):
+    page = visit()
+    slider = page.get_by_role("slider", name="Mean of the signals")
+    slider.press("ArrowLeft")  # This step widens the axes.
+    settle(page)
+    chart(page).evaluate("host => host.firstChild.on('plotly_react', () => host.redrawn = true)")
+    slider.press("ArrowLeft")
+    bound = Simulation(mean=-3.2).evidence().test().bound()
+    expect(chart(page)).to_contain_text(f"in use: at least {bound}")
+    assert not chart(page).evaluate("host => host.redrawn")
+
+
+def test_a_zoom_stops_at_one_cell(visit):
+    page = visit()
+    drag(page, point(page, 30, 40), point(page, 35, 50))
+    for _ in range(6):
+        settle(page)
+        chart(page).get_by_role("button", name="Zoom in").click()
+    settle(page)
+    spans = [[float(end) for end in axis[1:].split(",")] for axis in ranges(page)]
+    assert {(abs(last - first), first % 1) for first, last in spans} == {(1, 0.5)}
+
+
+def axes(page, name):
+    ends = "host => ['xaxis', 'yaxis'].flatMap((axis) => host.firstChild._fullLayout[axis].range)"
+    return chart(page, name).evaluate(ends)
+
+
+def test_hidden_curves_and_their_zoom_are_in_the_link(visit):
+    page = visit()
+    whole = axes(page, "bounds")
+    drag(page, point(page, 20, 10, name="bounds"), point(page, 60, 40, name="bounds"))
+    settle(page)
+    chart(page, "bounds").locator(".legendtoggle").first.click()
+    page.wait_for_function(
+        "host => host.chart.spec.data[0].visible === 'legendonly'",
+        arg=chart(page, "bounds").element_handle(),
+    )
+    reopened = visit(shared(page))
+    assert axes(reopened, "bounds") == pytest.approx([20, 60, 10, 40], abs=1)
+    expect(chart(reopened, "bounds").locator(".scatterlayer .trace")).to_have_count(4)
+    chart(reopened, "bounds").get_by_role("button", name="Reset the zoom").click()
+    settle(reopened)
+    assert axes(reopened, "bounds") == pytest.approx(whole)
+
+
+def test_the_volcanos_zoom_is_in_the_link(visit):
+    page = visit("/sets")
+    chart(page, "volcano").get_by_role("button", name="Zoom", exact=True).click()
+    drag(page, point(page, -1, 1, name="volcano"), point(page, 2, 8, name="volcano"))
+    settle(page)
+    assert axes(visit(shared(page)), "volcano") == pytest.approx([-1, 2, 1, 8], abs=0.3)

@@ -49,7 +49,7 @@ def test_a_lesson_fits_follows_its_control_and_is_shared(visit, number):
 
     expect(page.locator(".ev-answer")).to_be_hidden()
     page.get_by_text("Answer", exact=True).click()
-    expect(page.locator(".ev-answer")).to_be_visible()
+    expect(page.locator(".ev-answer")).to_be_in_viewport(ratio=1)
 
     phone = visit(shared(page), viewport={"width": 390, "height": 800})
     expect(finding(phone)).to_contain_text(after)
@@ -82,6 +82,16 @@ def test_a_clicked_cell_shows_its_arithmetic_and_is_shared(visit):
     arithmetic = "(250 + 45 + 38 + 2 + 1 + 0.2) / 6"
     expect(page.get_by_text(arithmetic)).to_be_visible()
     expect(visit(shared(page)).get_by_text(arithmetic)).to_be_visible()
+
+
+def test_the_colour_blind_palette_holds_for_the_next_lesson_and_its_link(visit):
+    page = visit("/lesson-4")
+    harness.press(page, "Colour-blind palette")
+    for _ in range(2):
+        page.get_by_role("link", name="Next").click()
+        harness.settle(page)
+    reopened = harness.chart(visit(shared(page)), "small-matrix")
+    expect(reopened.locator('path[style*="rgb(91, 42, 134)"]').first).to_be_attached()
 
 
 def test_a_zoom_is_shared(visit):

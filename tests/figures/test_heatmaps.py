@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 import pytest
 
 from evalues_core import METHODS, get_method
+from evalues_core.analysis.rules import Top
 from evalues_core.figures import tables
 from evalues_core.figures.base import to_json
 from evalues_core.figures.curves import curves
@@ -12,8 +13,9 @@ from evalues_core.figures.display import Display
 from evalues_core.figures.heatmaps import Detail, corners, heatmaps
 from evalues_core.figures.hover import hover_cells
 from evalues_core.figures.panels import difference, method_panels
+from evalues_core.figures.pins import pins
 from evalues_core.figures.talk import PICTURES
-from evalues_core.figures.view import View, Viewport
+from evalues_core.figures.view import TABLE_VIEW, View, Viewport
 from tests.samples import simulated
 
 LARGE = simulated(size=1_000_000, signals=50_000).analysis
@@ -90,3 +92,43 @@ def test_a_new_zoom_row_or_palette_walks_no_staircase_again():
         method_panels(toy), method_panels(Display(toy.analysis, view)), strict=True
     ):
         assert all(a.steps is b.steps for a, b in zip(old.layers, new.layers, strict=True))
+
+
+@pytest.mark.parametrize("model", [{}, {"runs": 4}, {"signals": 0}, {"size": 1, "signals": 1}])
+@pytest.mark.parametrize("alpha", [0.05, 0.001])
+def test_titles_and_pins_state_the_analysiss_own_bounds(model, alpha):
+    display = simulated(TABLE_VIEW, {"alpha": alpha}, **model)
+    analysis, panels, window = display.analysis, method_panels(display), display.viewport()
+    titles = heatmaps(panels, analysis.hypotheses, window)["layout"]["annotations"]
+    for title, method in zip(titles, display.panels, strict=True):
+        assert title["text"].endswith(f"<b>at least {analysis.count(method=method)}</b>")
+    (worked,) = pins(display, panels, window)
+    bound = analysis.count(Top(size=worked["r"]))
+    assert worked["r"] in window.rows
+    assert worked["j"] == max(bound - 1, 0)
+    assert worked["sentence"].startswith(f"At least {bound} of" if bound else "None of")
+    assert analysis.confidence in worked["sentence"]
+
+
+def test_the_worked_sentence_says_when_its_assumption_fails():
+    display = simulated(terms={"method": "u2"}, correlation=0.5)
+    (worked,) = pins(display, method_panels(display), display.viewport())
+    assert worked["sentence"].endswith("its assumption fails here.")
+
+
+def test_a_tables_colours_are_one_scale_that_darkens_from_pale():
+    (scale,) = {TABLE_VIEW.colours(method) for method in METHODS.values()}
+    colours = [list(bytes.fromhex(band.colour(TABLE_VIEW.palette)[1:])) for band in scale.bands]
+    grey = np.array(colours) / 255 @ [0.21, 0.72, 0.07]
+    assert grey[0] > 0.85
+    assert np.all(np.diff(grey) < -0.08)
+
+
+def test_the_curves_keep_what_is_hidden_and_zoomed():
+    display = simulated(View(hidden=("hommel",), curves_zoom=(5, 50, 0, 30)))
+    figure = curves(display, display.panels, display.viewport())
+    assert [trace["visible"] for trace in figure["data"]] == ["legendonly", *[True] * 4]
+    assert [figure["layout"][axis]["range"] for axis in ("xaxis", "yaxis")] == [(5, 50), (0, 30)]
+    assert display.view.unfocused() == View()
+    with pytest.raises(ValueError, match="must start before"):
+        View(volcano_zoom=(1, 1, 0, 1))

@@ -48,7 +48,7 @@ def shares(n: int, alpha: float, k: int) -> Figure:
         traces.append(line(x, y, colour, line={"shape": "hv"}, fill="tozeroy", name=name))
     return slide(
         traces,
-        height=215,
+        height=185,
         font={"size": 15},
         showlegend=True,
         legend={"x": 1, "y": 1, "xanchor": "right"},

@@ -9,7 +9,7 @@ from evalues_core.figures.lessons.slide import MARK, slide
 from evalues_core.figures.panels import Panel, method_panels
 from evalues_core.figures.view import Viewport
 
-_LIGHT_SHADES = (1, 2)
+_LIGHT_SHADES = {"talk": (1, 2), "colour-blind": (0, 1, 2, 3)}
 
 
 def large_matrix(panel: Panel, size: int, window: Viewport, *, zoomable: bool = True) -> Figure:
@@ -53,7 +53,9 @@ def numbered_matrix(display: Display) -> Figure:
         "x": columns,
         "y": rows + 1,
         "text": [display.value(value, method).split(" = ")[1] for value in values],
-        "textfont": {"color": ["#000" if s in _LIGHT_SHADES else "#fff" for s in shades]},
+        "textfont": {
+            "color": ["#000" if s in _LIGHT_SHADES[view.palette] else "#fff" for s in shades]
+        },
         "showlegend": False,
     }
     drawn["data"] = [*drawn["data"], numbers]
