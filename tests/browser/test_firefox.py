@@ -51,7 +51,7 @@ def test_the_main_path(page, tmp_path):
     (file := tmp_path / "genes.csv").write_bytes(csv(table))
     page.click("a", "Your data")
     page.upload(file)
-    page.find(".ev-finding", f"At least {test.bound()} of the 400 hypotheses")
+    page.find(".ev-finding", f"At least {test.bound()} of the 400 genes")
 
     page.click("a", "Sets")
     page.type("input[aria-label='Name for this set']", "Shortlist" + ENTER)

@@ -138,14 +138,16 @@ def test_an_uploads_error_is_in_sight_however_far_the_page_is_scrolled(visit):
     expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
 
 
-def test_an_upload_stays_off_the_disk_and_is_freed_after_its_lifetime(visit, tmp_path):
+def test_an_upload_stays_off_the_disk_and_is_freed_after_its_lifetime(visit, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("server")
     environment = os.environ | {"EVALUES_KEEP_HOURS": "0.0003", "TMPDIR": str(tmp_path)}
     with harness.serve(env=environment) as server:
         page, process = visit(f"{server.url}/data"), psutil.Process(server.pid)
         before, folder = process.memory_info().rss, tmp_path.stat().st_mtime_ns
         written = process.io_counters().write_chars if hasattr(process, "io_counters") else None
         data = csv(genes(20_000).drop(columns="padj").assign(filler="x" * 2000))
-        upload(page, "large.csv", data)
+        (path := tmp_path_factory.mktemp("mine") / "large.csv").write_bytes(data)
+        page.locator("input[type=file]").set_input_files(path)
         expect(finding(page)).to_contain_text("of the 20,000 genes")
         held = process.memory_info().rss - before
         assert held > len(data)

@@ -159,7 +159,7 @@ def test_a_deep_link_a_large_upload_a_reload_and_the_report(page, address):
     table = genes(30_000)
     data = csv(table)
     assert len(data) > 2 * 2**20
-    bound = f"At least {closed_test(p=table.pvalue).bound():,} of the 30,000 hypotheses"
+    bound = f"At least {closed_test(p=table.pvalue).bound():,} of the 30,000 genes"
     page.goto(f"{address}/data")
     expect_finding(page, "At least")
     upload(page, "genes.csv", data)
