@@ -56,11 +56,12 @@ def _heatmaps(
     token = sha256(repr(shown).encode()).hexdigest()[:16]
 
     def react(event: Event) -> None:
-        st.session_state[hovered] = event.pop("hover", None)
+        if "hover" in event:
+            st.session_state[hovered] = event["hover"]
         if "zoom" in event:
             _zoom(store, event["zoom"] or home)
-        elif event:
-            store.update(**event)
+        if "row" in event:
+            store.update(row=event["row"], column=event["column"])
 
     figure = heatmaps(panels, size, window, view.row)
     figure |= {"token": token, "clickable": any(panel.method for panel in panels)}

@@ -67,7 +67,8 @@ def figure(traces: list[dict[str, Any]], *, height: int = 380, **layout: Any) ->
 
 def zoomed(spec: Figure, ranges: Sequence[float] | None) -> Figure:
     """A one-panel figure at (x0, x1, y0, y1), which reports its zoom and knows its way back."""
-    layout, unzoomed = dict(spec["layout"]), {}
+    layout = dict(spec["layout"])
+    unzoomed: dict[str, Any] = {}
     for name, start in (("xaxis", 0), ("yaxis", 2)):
         whole = layout[name].get("range")
         unzoomed |= {f"{name}.autorange": True} if whole is None else {f"{name}.range": whole}

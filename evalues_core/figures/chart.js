@@ -1,6 +1,6 @@
 // Draws the figures of evalues_core.figures, and reports zooms, clicks and selections to `send`.
 window.evaluesChart = (() => {
-  const NARROW = 620;
+  const [NARROW, MEDIUM] = [620, 900];
   const { themed, configure } = window.evaluesToolbar;
   const { watch, resetZoom, showTip } = window.evaluesGestures;
   const { withoutBounds, showBounds, showPins } = window.evaluesLabels;
@@ -8,7 +8,7 @@ window.evaluesChart = (() => {
   async function paint(chart, width) {
     const { host, plot, spec } = chart;
     const { color, fontFamily } = getComputedStyle(host);
-    const layout = (width < NARROW && spec.narrow) || spec.layout;
+    const layout = (width < NARROW && spec.narrow) || (width < MEDIUM && spec.medium) || spec.layout;
     const frame = JSON.stringify([spec.data.map(({ x, y, ...style }) => style), withoutBounds(layout), width, color]);
     const points = JSON.stringify(spec.data.map(({ x, y }) => ({ x, y })));
     const sameFrame = frame === chart.frame;
@@ -36,7 +36,7 @@ window.evaluesChart = (() => {
     const width = chart.host.clientWidth;
     if (!width) return;
     await paint(chart, width);
-    if (chart.spec.matrix && chart.plot._fullLayout) showPins(chart, width < NARROW);
+    if (chart.spec.matrix && chart.plot._fullLayout) showPins(chart);
   }
 
   function create(host) {

@@ -43,7 +43,8 @@ window.evaluesGestures = (() => {
     tip.hidden = !tip.textContent;
     if (tip.hidden) return;
     tip.style.left = `${Math.max(0, Math.min(pointer.x + 14, plot.clientWidth - tip.offsetWidth))}px`;
-    tip.style.top = `${plot.offsetTop + pointer.y + 18}px`;
+    const fitsBelow = plot.getBoundingClientRect().top + pointer.y + 18 + tip.offsetHeight < innerHeight;
+    tip.style.top = `${plot.offsetTop + pointer.y + (fitsBelow ? 18 : -12 - tip.offsetHeight)}px`;
   }
 
   function report(chart, event) {

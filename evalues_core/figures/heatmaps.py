@@ -11,6 +11,7 @@ from evalues_core.figures.view import Viewport
 from evalues_core.support.types import Ints
 
 _LEGEND_FONT = {"size": 12, "color": "#1c2230"}
+_LAYOUTS = ("layout", "medium", "narrow")  # For a laptop, a tablet and a phone.
 
 
 class Detail(NamedTuple):
@@ -117,11 +118,12 @@ def _title(panel: Panel, compact: bool) -> dict[str, str]:
     return {"name": "bound", "text": f"{text}{gap}<b>at least {panel.bound:,}</b>"}
 
 
-def _layout(panels: list[Panel], legends: dict[str, int], window: Viewport, narrow: bool) -> Figure:
+def _layout(panels: list[Panel], legends: dict[str, int], window: Viewport, screen: str) -> Figure:
+    narrow = screen == "narrow"
     across = 2 if narrow or len(panels) == 1 else 3 if len(panels) <= 5 else 4
     *places, (legend_line, legend_column) = _places(panels, across, 2 if narrow else 1)
     lines = legend_line + 1
-    compact = narrow or across == 4
+    compact = screen != "layout" or across == 4
     heading = 54 if compact else 38
     tall = 400 if lines == 1 else 250 if narrow else 254
     height = lines * tall
@@ -193,7 +195,7 @@ def heatmaps(
     *,
     detail: Detail = _SCREEN,
 ) -> Figure:
-    """The panels with one shared zoom, and the selected `row`. `narrow` is a phone's layout."""
+    """The panels with one shared zoom, and the selected `row`."""
     traces: list[dict[str, Any]] = []
     legends: dict[str, int] = {}
     shapes = []
@@ -224,7 +226,6 @@ def heatmaps(
             )
     return {
         "data": traces,
-        "layout": _layout(panels, legends, window, narrow=False) | {"shapes": shapes},
-        "narrow": _layout(panels, legends, window, narrow=True) | {"shapes": shapes},
+        **{name: _layout(panels, legends, window, name) | {"shapes": shapes} for name in _LAYOUTS},
         "matrix": {"size": size, "terms": [panel.terms for panel in panels]},
     }

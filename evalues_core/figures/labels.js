@@ -19,9 +19,10 @@ window.evaluesLabels = (() => {
   }
 
   // A ring on each pinned cell, tied to its words in the panel's top right, where evidence is least.
-  function showPins({ plot, spec, pins }, narrow) {
+  function showPins({ plot, spec, pins }) {
     pins.replaceChildren();
-    // A whole sentence has no room in a phone's panel, so it stands above them all.
+    // A whole sentence has no room in a small panel, so it stands above them all.
+    const narrow = plot._fullLayout.xaxis._length < 220;
     const above = narrow && spec.pins?.find((pin) => pin.sentence);
     if (above) pins.append(element("ev-above", above.sentence));
     for (const { panel, r, j, words, sentence } of spec.pins ?? []) {

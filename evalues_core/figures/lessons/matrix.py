@@ -26,7 +26,7 @@ def large_matrix(panel: Panel, size: int, window: Viewport, *, zoomable: bool = 
     }
     legend = {"traceorder": "reversed", "itemclick": False, "itemdoubleclick": False}
     corner = {"x": 1, "y": 1, "xanchor": "right", "bgcolor": "#ffffff"}
-    return drawn | slide(
+    return {"matrix": drawn["matrix"]} | slide(
         drawn["data"],
         showlegend=True,
         dragmode="zoom" if zoomable else False,
