@@ -32,15 +32,13 @@ _STOPWATCH = """selector => {
 
 
 @contextmanager
-def empty_app(*, tuned: bool = False, port: int | None = None) -> Iterator[harness.Server]:
-    """One slider and its value: as Streamlit comes, or `tuned` with the dashboard's settings."""
+def empty_app(*, port: int | None = None) -> Iterator[harness.Server]:
+    """One slider and its value, under the dashboard's settings."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "empty.py").write_text(_EMPTY)
-        if tuned:
-            shutil.copytree(harness.ROOT / ".streamlit", Path(folder, ".streamlit"))
-        private = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+        shutil.copytree(harness.ROOT / ".streamlit", Path(folder, ".streamlit"))
         command = [sys.executable, "-m", "streamlit", "run", "empty.py", "--server.headless=true"]
-        with harness.serve([*command, *private, "--server.port"], port, cwd=folder) as server:
+        with harness.serve([*command, "--server.port"], port, cwd=folder) as server:
             yield server
 
 

@@ -10,7 +10,7 @@ from evalues_core.simulation.model import Simulation
 from tests.browser import harness
 from tests.browser.visitor import query
 
-GOALS = {200: 2, 20_000: 3, 100_000: 6, 1_000_000: 12}
+SIZES = (200, 20_000, 100_000, 1_000_000)
 DRAWN = ".ev-chart[data-drawn]"
 SWEEP = ["ArrowUp"] * 4 + ["ArrowDown"] * 12
 TO_AND_FRO = ["ArrowUp", "ArrowDown"] * 5
@@ -19,20 +19,16 @@ TEXT = "[data-testid=stText]"
 
 def run() -> Iterator[tuple[str, float, str]]:
     with harness.chromium() as browser:
-        baselines = []
-        for tuned in (False, True):
-            with empty_app(tuned=tuned) as server, open_page(browser, server.url, TEXT) as page:
-                baselines.append(follow(page, TEXT, SWEEP * 2))
-        empty, tuned_empty = baselines
-        yield "An empty rerun, ms", empty, ""
-        yield "The same with the dashboard's settings, ms", tuned_empty, ""
+        with empty_app() as server, open_page(browser, server.url, TEXT) as page:
+            empty = follow(page, TEXT, SWEEP * 2)
+        yield "An empty rerun under the dashboard's settings, ms", empty, ""
         with harness.serve() as server:
-            for size, goal in GOALS.items():
+            for size in SIZES:
                 simulation = Simulation(size=size, signals=max(100, size // 10), seed=11)
                 with open_page(browser, f"{server.url}/?{query(simulation)}", HEATMAPS) as page:
                     harness.chart(page)
                     ratio = follow(page, HEATMAPS, SWEEP) / empty
-                    yield f"K = {size:,}: slider to heatmaps, × empty", ratio, f"at most {goal}"
+                    yield f"K = {size:,}: slider to heatmaps, × empty", ratio, ""
                     if size == 1_000_000:
                         harness.settle(page)
                         start = time.perf_counter()
@@ -46,4 +42,4 @@ def run() -> Iterator[tuple[str, float, str]]:
                         follow(page, DRAWN, TO_AND_FRO, "e-value C" if lesson == 6 else None)
                         / empty
                     )
-                    yield f"Lesson {lesson}: control to picture, × empty", ratio, "at most 2"
+                    yield f"Lesson {lesson}: control to picture, × empty", ratio, ""

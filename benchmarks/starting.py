@@ -1,6 +1,7 @@
 """From the command to the first picture."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -46,8 +47,12 @@ def run() -> Iterator[tuple[str, float, str]]:
         (new_browser,) = starts(serve, f"{HEATMAPS}[data-drawn]", 1)
         empty_first, *empty = starts(empty_app, "[data-testid=stText]", 6)
     yield "First picture with nothing compiled, seconds", first, "at most 15"
-    yield "An empty app's later start, seconds", min(empty), ""
-    yield "A later start, × the empty app", min(later) / min(empty), "at most 2"
+    yield "An empty app's later start, seconds", statistics.median(empty), ""
+    yield (
+        "A later start, × the empty app",
+        statistics.median(later) / statistics.median(empty),
+        "at most 2",
+    )
     yield "The same in a browser with an empty cache", new_browser / empty_first, "at most 2"
     command = [sys.executable, "-m", "evalues_core", "--help"]
     yield "evalues --help, seconds", median(lambda: subprocess.check_output(command)), ""

@@ -65,12 +65,13 @@ def show(desk: Desk, display: Display) -> None:
             ),
         )
         text.answer(*sentences)
-        own = key, recipe.sets, desk.work.files.gmt
-        if rows := remember("own-sets", own, partial(_own_sets, analysis)):
-            header = ["Set", "Size", "At least", "Proportion"]
-            st.html(table(f"True discoveries in your sets, at {analysis.confidence}", header, rows))
         _to_sets(desk, "Choose a set from this table →")
         fdr = recipe.picker.fdr
         listing = remember("fdr", (desk.key, fdr), partial(answers.list_sentence, analysis, fdr))
         text.answer("Which ones?", listing)
         _to_sets(desk, "List them →", "fdr")
+    with picture, work.progress_bar("Bounding your sets…"):
+        own = key, recipe.sets, desk.work.files.gmt
+        if rows := remember("own-sets", own, partial(_own_sets, analysis)):
+            header = ["Set", "Size", "At least", "Proportion"]
+            st.html(table(f"True discoveries in your sets, at {analysis.confidence}", header, rows))
