@@ -7,7 +7,7 @@ import numpy as np
 from evalues_core.support.types import Floats
 
 _ANGLES = np.radians([0, 180, 30, 150, -30, 210, 90, -90, 60, 120, -60, 240])
-_REACHES = (0.45, 1.1, 2.0, 3.0)  # In lines of text.
+_REACHES = (0.45, 1.1, 2.0, 3.0, 4.5)  # In lines of text.
 
 
 def _touching(boxes: Floats, others: Floats) -> Floats:
@@ -31,18 +31,21 @@ def place(
     taken, crowd, centres = _around(anchors, line / 4), _around(dots, line / 8), {}
     ways = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
     reach = np.repeat(_REACHES, len(_ANGLES))
-    names = np.empty((0, 4))
     for number, (anchor, width) in enumerate(zip(anchors, widths, strict=True)):
         half = np.array([width / 2 + line / 8, line / 2])
         spots = anchor + ways * line * reach[:, None] + np.clip(2 * ways, -1, 1) * half
         boxes = np.column_stack([spots, np.tile(half, (len(spots), 1))])
-        leads = [_around(np.linspace(anchor, spot, 12), 0.5) for spot in spots]
+        # A line runs towards the name's centre, and stops at its edge.
+        outside = 1 - (half / np.maximum(np.abs(spots - anchor), 1e-9)).min(axis=1, keepdims=True)
+        ends = anchor + outside * (spots - anchor)
+        leads = _around(np.linspace(anchor, ends, 16, axis=1).reshape(-1, 2), line / 10)
         free = ((spots >= half) & (spots <= frame - half)).all(axis=1)
         free &= _touching(boxes, taken) == 0
-        free &= [not _touching(lead, names).any() for lead in leads]
+        others = taken[_touching(taken, _around(anchor[None], line / 10)) == 0]
+        free &= ~_touching(leads, others).reshape(len(spots), -1).any(axis=1)
         if free.any():
-            best = int(np.where(free, 2 * _touching(boxes, crowd) + reach, np.inf).argmin())
+            cost = np.sqrt(_touching(boxes, crowd)) + reach
+            best = int(np.where(free, cost, np.inf).argmin())
             centres[number] = spots[best]
-            names = np.vstack([names, boxes[best]])
-            taken = np.vstack([taken, boxes[best], leads[best]])
+            taken = np.vstack([taken, boxes[best], leads.reshape(len(spots), -1, 4)[best]])
     return centres

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -166,15 +165,12 @@ class Canvas:
         points = self.places(strongest[[bool(text) for text in texts]])
         texts = list(filter(None, texts))
         crowd = np.concatenate([part.points[:3000] for part in dots])  # The loneliest come first.
-        # A name keeps off the thresholds as it does off the dots.
-        lines = [np.linspace(a, b, 60) for guide in self.guides() for a, b in pairwise(guide.T)]
-        avoided = np.vstack([self.places(crowd), *lines])
         centres = labels.place(
             (points - self._corner) * scale,
             [width(text) for text in texts],
             line,
             np.array(size),
-            (avoided - self._corner) * scale,
+            (self.places(crowd) - self._corner) * scale,
         )
         return [Name(texts[k], points[k], self._corner + at / scale) for k, at in centres.items()]
 
@@ -223,6 +219,15 @@ def _guides(analysis: Analysis, volcano: Volcano, rule: Rule | None) -> Iterator
             yield endless, (y, y)
 
 
+def _called(chosen: Chosen) -> str:
+    """A name that only repeats the rule is left out, since the caption describes the rule."""
+    if not isinstance(chosen, NamedSet):
+        return "this set"
+    name, rule = chosen.name.lower(), chosen.rule.describe().lower()
+    repeats = rule.startswith(name) if chosen.rule.kind == "listed" else name in rule
+    return "this set" if repeats else f"“{shortened(chosen.name, 80)}”"
+
+
 def scene(
     display: Display,
     chosen: Chosen,
@@ -235,11 +240,9 @@ def scene(
 
     `positions` are those of the chosen rule, if they are known already.
     """
-    analysis, name = display.analysis, "this set"
+    analysis, name = display.analysis, _called(chosen)
     volcano = analysis.points(effect or usual_effect(analysis))
     if isinstance(chosen, NamedSet):
-        if chosen.name.lower() not in chosen.rule.describe().lower() or chosen.rule.kind == "group":
-            name = f"“{shortened(chosen.name, 80)}”"
         chosen = chosen.rule
     if chosen is None or isinstance(chosen, np.ndarray):
         rule, positions = None, chosen
@@ -250,7 +253,8 @@ def scene(
         terms = f"The set: {shortened(rule.describe(), 200)}. {terms}"
     guides = tuple(_guides(analysis, volcano, rule))
     finding = analysis.finding(positions, name)
-    marks = Marks(finding, terms, guides, display.view.volcano_zoom, disclosed)
+    zoom = display.view.volcano_zoom if volcano.effect == usual_effect(analysis) else None
+    marks = Marks(finding, terms, guides, zoom, disclosed)
     return Scene(
         volcano, analysis.rows.ids, np.arange(0) if positions is None else positions, marks
     )

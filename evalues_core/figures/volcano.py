@@ -14,7 +14,8 @@ from evalues_core.support.types import Ints
 _ALL_UP_TO = 1500
 _INK = "#1c2230"
 _LEFT, _RIGHT, _BOTTOM, _LINE = 50, 52, 45, 17
-_WIDE, _NARROW = 620, 320  # The least width at which each layout is used, in pixels.
+# The least width at which chart.js uses each layout, in pixels.
+_WIDTHS = {"layout": 620, "middle": 520, "narrow": 320}
 _NO_MARKS = Marks()
 
 
@@ -47,6 +48,8 @@ def _trace(canvas: Canvas, dots: Dots, powers: int, merged: bool) -> dict[str, A
             "cmax": powers,
             # A crowd's dot fills its square, so that the crowd looks solid.
             "size": 10 if dots.capped else 5 + merged * np.minimum(dots.counts // 2, 3),
+            "opacity": 1,
+            "line": {"width": 0},
             "symbol": "triangle-up" if dots.capped else "circle",
         },
         "unselected": {"marker": {"opacity": 1}},
@@ -69,7 +72,7 @@ def _shade_key(powers: int) -> dict[str, Any]:
 
 def _text_width(text: str) -> float:
     """Generous, since the reader's font is not known."""
-    return sum(12.0 if c in "MWmw@%…" or ord(c) > 0x2E80 else 8.0 for c in text)
+    return sum(12.0 if c in "MWmw@%…" or ord(c) > 0x2E80 else 7.0 + c.isupper() for c in text)
 
 
 def _caption(canvas: Canvas, width: int) -> list[str]:
@@ -118,6 +121,7 @@ def _layout(canvas: Canvas, dots: list[Dots], height: int, width: int) -> dict[s
                 "arrowcolor": NEUTRAL,
                 "standoff": 3,
                 "borderpad": 0,
+                "bgcolor": "rgba(255,255,255,0.7)",
                 "font": {"size": 11, "color": _INK},
             }
             for name in names
@@ -167,5 +171,5 @@ def volcano_plot(
         yaxis=axis(up, range=list(canvas.frame[2:])),
         shapes=_shapes(canvas, dots),
     )
-    wide, narrow = (plot["layout"] | _layout(canvas, dots, height, w) for w in (_WIDE, _NARROW))
-    return plot | {"layout": wide, "narrow": narrow, "selectable": True}
+    layouts = {k: plot["layout"] | _layout(canvas, dots, height, w) for k, w in _WIDTHS.items()}
+    return plot | layouts | {"selectable": True}

@@ -13,7 +13,7 @@ from evalues_core.inference.matrices import Matrices, TwoRankings
 from evalues_core.inference.methods import get_method
 from evalues_core.support.phrases import counted
 
-MAX_ROWS = 200_000
+MAX_ROWS = 100_000
 METHODS = ("grid-harmonic", "u1", "permutation", "simes", "hommel")
 
 

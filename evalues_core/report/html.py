@@ -36,7 +36,8 @@ def _volcano(scene: Scene, selectable: bool) -> base.Figure:
     plot = volcano_plot(*scene, height=480)
     plot["selectable"] = selectable
     if not selectable:
-        plot["layout"]["dragmode"] = plot["narrow"]["dragmode"] = "zoom"
+        for size in ("layout", "middle", "narrow"):
+            plot[size]["dragmode"] = "zoom"
     return plot
 
 

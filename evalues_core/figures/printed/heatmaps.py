@@ -41,6 +41,13 @@ def _legends(sheet: Sheet, panels: list[Panel]) -> None:
     sheet.legend([(label, {"color": c, "linestyle": "-", "lw": 0.9}) for label, c in edges.items()])
 
 
+def _title(panel: Panel, room: float) -> tuple[list[str], list[str]]:
+    """Its lines in bold, and those under them."""
+    bound = "" if panel.bound is None else f"at least {panel.bound:,} in all"
+    under = wrapped(panel.assumption, room) + wrapped(bound, room)
+    return wrapped(plain(panel.title), room, weight="bold"), under
+
+
 def draw(panels: list[Panel], size: int, window: Viewport, terms: str, sheet: Sheet) -> None:
     count = min(len(panels), 3 if sheet.is_wide and len(panels) != 4 else 2)
     across = Axis(
@@ -55,10 +62,7 @@ def draw(panels: list[Panel], size: int, window: Viewport, terms: str, sheet: Sh
         line = panels[start : start + count]
         # A title may use the room above its plot's labels too.
         room = wide + between - _GAP
-        titles = [
-            (wrapped(plain(p.title), room, weight="bold"), wrapped(p.assumption, room))
-            for p in line
-        ]
+        titles = [_title(panel, room) for panel in line]
         top = sheet.used + LINE * max(len(title) + len(under) for title, under in titles) + 4
         for number, (panel, (title, under)) in enumerate(zip(line, titles, strict=True)):
             left = first + number * (wide + between)

@@ -72,7 +72,7 @@ def draw(scene: Scene, sheet: Sheet) -> None:
             ha="center",
             va="center",
             arrowprops={"arrowstyle": "-", "color": NEUTRAL, "lw": 0.4, "shrinkA": 0, "shrinkB": 1},
-            bbox={"pad": 0.5, "facecolor": "none", "edgecolor": "none"},
+            bbox={"pad": 0.5, "facecolor": (1, 1, 1, 0.7), "edgecolor": "none"},
         )
     _legend(sheet, canvas, dots)
     sheet.paragraph(scene.marks.terms)
