@@ -65,7 +65,7 @@ def figure_controls(display: Display, shown: NamedSet | None = None) -> None:
     of_table = display.analysis.files is not None
     figures = [name for name in FIGURES if of_table or name in ("heatmaps", "curves")]
     with st.container(horizontal=True):
-        first = figures.index("volcano") if shown else 0
+        first = figures.index("volcano") if of_table else 0
         show = st.selectbox("Figure for a paper", figures, first, str.capitalize, width=125)
         width = st.selectbox("Width", list(WIDTHS), 1, _WIDTH_WORDS.__getitem__, width=135)
         form = st.selectbox("Format", FORMATS, 0, str.upper, width=90)

@@ -214,3 +214,20 @@ def test_the_share_menu_gives_figures_and_the_table_only_when_asked(visit):
     settle(page)
     press(page, "Include the table, so that readers can try their own lists")
     assert b'"G399"' in download(page, "Download the report")
+
+
+def test_a_zoom_on_the_page_reaches_the_figure_and_can_be_undone(visit):
+    page = visit("/data")
+    upload(page, "genes.csv", csv(genes()))
+    volcano = chart(page, "volcano")
+    volcano.hover()
+    volcano.locator("[data-val=zoom]").click()
+    drag(page, point(page, 0.5, 1, name="volcano"), point(page, 3, 30, name="volcano"))
+    expect(volcano).to_contain_text("shown of")
+    press(page, "Share")
+    choose(page, "Format", "SVG")
+    assert b"shown of" in download(page, "Download the figure")
+    page.keyboard.press("Escape")
+    volcano.hover()
+    volcano.get_by_role("button", name="Reset the zoom").click()
+    expect(volcano).not_to_contain_text("shown of")
