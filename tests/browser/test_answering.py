@@ -223,6 +223,7 @@ def test_a_zoom_on_the_page_reaches_the_figure_and_can_be_undone(visit):
     volcano.hover()
     volcano.locator("[data-val=zoom]").click()
     drag(page, point(page, 0.5, 1, name="volcano"), point(page, 3, 30, name="volcano"))
+    settle(page)
     expect(volcano).to_contain_text("shown of")
     press(page, "Share")
     choose(page, "Format", "SVG")
@@ -230,4 +231,5 @@ def test_a_zoom_on_the_page_reaches_the_figure_and_can_be_undone(visit):
     page.keyboard.press("Escape")
     volcano.hover()
     volcano.get_by_role("button", name="Reset the zoom").click()
+    settle(page)
     expect(volcano).not_to_contain_text("shown of")
