@@ -9,6 +9,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import cli_util, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 from streamlit.web.server.server_util import get_url
 
 open_browser = cli_util.open_browser
@@ -47,8 +48,18 @@ def is_connected(session: str) -> bool:
 
 
 def close_session(session: str) -> None:
-    """Left to itself, Streamlit holds a session's memory until another one ends."""
-    runtime.get_instance().close_session(session)
+    """Left to itself, Streamlit holds a session until another one ends. Its loop even holds the
+    latest one after that, so the session is emptied too."""
+    server = runtime.get_instance()
+    info = server._session_mgr.get_session_info(session)
+    server.close_session(session)
+    if info is not None:
+        empty(info.session.session_state)
+
+
+def empty(state: SessionState) -> None:
+    state.clear()
+    state._new_widget_state.widget_metadata.clear()  # Callbacks hold what they were drawn for.
 
 
 def forget_upload(file_id: str) -> None:

@@ -147,7 +147,7 @@ class Analysis(Pool):
     @property
     def warnings(self) -> list[str]:
         """Reasons to doubt the bounds and, if they are all 0, why that is."""
-        why_none = self.results.if_none
+        why_none = self.results.if_none if self.method == self.evidence.default else ""
         return [*self.results.warnings, *([why_none] if why_none and not self.count() else [])]
 
     def finding(self, positions: Ints | None = None, name: str = "this set") -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from evalues_core import tables
@@ -80,3 +80,10 @@ class Files:
     def digests(self) -> list[str]:
         """Each file's SHA-256."""
         return [file.digest for file in self.used]
+
+    def saved_in(self, name: str) -> Files:
+        """Those that are no file of their own can now be found in this saved analysis."""
+        homeless = {
+            k: f for k, f in vars(self).items() if f and getattr(f, "found_in", None) == SAVED_NAME
+        }
+        return replace(self, **{part: replace(f, found_in=name) for part, f in homeless.items()})

@@ -33,6 +33,11 @@ if TYPE_CHECKING:
 Sets = str | Path | DataFile | Mapping[str, Iterable[object]]
 
 
+def _as_id(given: object) -> str:
+    """A column of whole IDs turns into floats in pandas as soon as one is missing."""
+    return str(given).removesuffix(".0") if isinstance(given, float) else str(given)
+
+
 class Exploration(Analysis):
     """What `analyse` returns. All its bounds hold at once, so sets may be chosen after looking."""
 
@@ -53,11 +58,13 @@ class Exploration(Analysis):
     def kept(self) -> dict[str, Rule]:
         return {kept.name: kept.rule for kept in self.recipe.sets}
 
+    @plainly()
     def top(self, size: int) -> Top:
-        if not 1 <= size <= self.evidence.listed:
+        if size != int(size) or not 1 <= size <= self.evidence.listed:
             raise ValueError(f"top is {size:,}, but there are {self.evidence.listed:,} values.")
         return Top(size=size)
 
+    @plainly()
     def _chosen(
         self,
         mask: Any = None,
@@ -90,14 +97,14 @@ class Exploration(Analysis):
     def _matched(self, sets: Sets) -> tables.Matches:
         if isinstance(sets, Mapping):
             lists = {
-                name: [ids] if isinstance(ids, str) else [str(one) for one in ids]
+                name: [ids] if isinstance(ids, str) else list(map(_as_id, ids))
                 for name, ids in sets.items()
             }
         else:
             lists = tables.read_gmt(sets.content if isinstance(sets, DataFile) else sets)
         matches = self.checked(tables.match_sets(self.rows, lists))
         if matches.unmatched:
-            warnings.warn(matches.summary, stacklevel=3 + ("" in lists))
+            warnings.warn(matches.summary, stacklevel=5 if "" in lists else 3)
         return matches
 
     def bound(
@@ -190,9 +197,9 @@ class Exploration(Analysis):
         """Write the data with every decision about it. `analyse` and the dashboard open it."""
         data = saved.dump(saved.Saved.of(self, self.view))
         # It may replace the saved analysis that it came from, since it holds all of that.
-        (Path(path) if Path(path).suffix == saved.SUFFIX else self._writable(path)).write_bytes(
-            data
-        )
+        target = Path(path) if Path(path).suffix == saved.SUFFIX else self._writable(path)
+        target.write_bytes(data)
+        self.files = self.files and self.files.saved_in(target.name)
 
     def _writable(self, path: str | Path) -> Path:
         if Path(path).exists() and any(map(Path(path).samefile, filter(Path.exists, self.inputs))):

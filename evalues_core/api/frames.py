@@ -15,6 +15,13 @@ from evalues_core.analysis.rules import unused
 from evalues_core.support.phrases import quoted
 from evalues_core.support.types import Ints, Mask
 from evalues_core.tables import TableHypotheses
+from evalues_core.tables.reading.parquet import PANDAS_INDEX
+
+
+def _array(column: pd.Series) -> pa.Array:
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    return pa.array(column if column.dtype.kind in "iuf" else column.astype("str"))
 
 
 def as_file(given: pd.DataFrame | pd.Series) -> tuple[DataFile, dict[str, str]]:
@@ -25,15 +32,18 @@ def as_file(given: pd.DataFrame | pd.Series) -> tuple[DataFile, dict[str, str]]:
         choices["column"] = frame.columns[0]
     columns = [(" ".join(str(name).split()), column) for name, column in frame.items()]
     numbered = index.dtype.kind in "iu" and index.name is None
-    if not numbered or (
-        isinstance(given, pd.Series) and not index.equals(pd.RangeIndex(len(index)))
-    ):
+    is_plain = numbered and (index.equals(pd.RangeIndex(len(index))) or not index.is_unique)
+    if numbered and not is_plain:
+        columns.insert(0, (PANDAS_INDEX, index.to_series()))  # For masks, once it is saved.
+        if isinstance(given, pd.Series):
+            choices["id_column"] = "Column 1"
+    elif not numbered:
         for level in reversed(range(index.nlevels)):
             name = unused(str(index.names[level] or "id"), dict(columns))
             columns.insert(0, (name, index.get_level_values(level).to_series()))
         if index.nlevels == 1:
             choices["id_column"] = columns[0][0]
-    arrays = [pa.array(c if c.dtype.kind in "iuf" else c.astype("str")) for _, c in columns]
+    arrays = [_array(column) for _, column in columns]
     table = pa.Table.from_arrays(arrays, [name for name, _ in columns])
     parquet.write_table(table, buffer := io.BytesIO(), use_dictionary=False)
     return DataFile(f"A {type(given).__name__}", buffer.getvalue(), SAVED_NAME), choices
@@ -42,6 +52,9 @@ def as_file(given: pd.DataFrame | pd.Series) -> tuple[DataFile, dict[str, str]]:
 def _labellings(rows: TableHypotheses, labels: pd.Index) -> Iterator[pd.Index]:
     """Every index that pandas might have given the table's file, as one like `labels`."""
     frame, whole = rows.table.frame, labels.dtype.kind in "iu"
+    if rows.table.index_column in frame and labels.name is None:
+        yield pd.Index(frame[rows.table.index_column])
+        return
     if whole and labels.name is None:
         yield frame.index
     named = [labels.name] if labels.name in frame else [rows.id_column, frame.columns[0]]
@@ -61,7 +74,12 @@ def _aligned(mask: pd.Series, indexes: list[pd.Index]) -> Mask:
     first, *others = (index.isin(labels[picked]) for index in fitting)
     # Numbered afresh after rows were dropped, its labels are no longer the table's.
     renumbered = len(labels) < len(first) and labels.equals(pd.RangeIndex(len(labels)))
-    if renumbered or first.sum() != picked.sum() or any((first != o).any() for o in others):
+    if (
+        renumbered
+        or not labels.is_unique
+        or first.sum() != picked.sum()
+        or any((first != o).any() for o in others)
+    ):
         raise ValueError(
             "The mask's labels do not settle which rows it means. Make it from the whole table, "
             "or give the set as ids=."

@@ -28,9 +28,9 @@ def _reading(analysis: Analysis, files: Files) -> dict[str, Any]:
 
 def _call(analysis: Analysis) -> Iterator[str]:
     results, files, options = analysis.results, analysis.files, {}
-    for file in files.used if files else ():
-        if file.found_in and not file.example:
-            yield f"# {file.name!r} is inside the saved analysis {file.found_in!r}. Ask for it."
+    places = {file.found_in for file in files.used if not file.example} if files else set()
+    for place in sorted(filter(None, places)):
+        yield f"# This reads the saved analysis {place!r}. Ask the author for it."
     yield "a = analyse("
     if files:
         yield f"    {files.table.found_in or files.table.name!r},"

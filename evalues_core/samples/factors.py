@@ -11,9 +11,10 @@ from evalues_core.tables import names, parse_column
 # "None" and "-" are not here, because untreated samples are often called so.
 _BLANK = ("na", "n/a", "#n/a", "nan", "<na>", "null")
 _GROUP = re.compile(r"(sample)?(group|condition|treatment|class)s?")
+_SUBJECT = "patient|subject|donor|individual|participant|person|animal|mouse|rat(?![a-hj-z])"
 _BLOCK = re.compile(
-    r"\b(pair(s|ed|ing)?|block|batch|patient|subject|donor|individual|participant|person|animal"
-    r"|mouse|rat|litter|cage|family|twin|plate|chip|slide|lane|run|flow ?cell|site|cent(er|re)"
+    rf"\b(pair(s|ed|ing)?|block|batch|{_SUBJECT}"
+    r"|litter|cage|family|twin|plate|chip|slide|lane|run|flow ?cell|site|cent(er|re)"
     r"|cohort|experiment|(?:scan|seq\w*|prep\w*|extraction) ?date|^date$"
     r"|cell ?line)(id|no|number|\d+)?\b"
 )
@@ -22,6 +23,7 @@ _CONTROL = re.compile(
     r"|normal|healthy|baseline|before|pre|neg(ative)?|none|no|false|ref(erence)?)s?\b"
 )
 _MOSTLY = 0.7
+_UNEVEN = 0.3  # The share of one group that would have to move to look like another.
 
 
 def as_text(frame: pd.DataFrame) -> pd.DataFrame:
@@ -83,14 +85,36 @@ def is_named_block(name: str) -> bool:
     return _BLOCK.search(names.words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))) is not None
 
 
+def is_named_subject(name: str) -> bool:
+    return re.search(rf"\b({_SUBJECT})", names.words(name)) is not None
+
+
 def likely_blocks(sheet: pd.DataFrame, groups: pd.Series | None) -> list[str]:
-    """The columns that are named like pairs or batches, or that match samples across groups."""
+    """The columns that are named like pairs or batches, match samples across groups, or are
+    spread unevenly over them, as the animals of repeated samples are."""
     return [
         name
         for name, column in sheet.items()
         if has_repeats(column)
-        and (is_named_block(name) or (groups is not None and _matches(column, groups)))
+        and (is_named_block(name) or (groups is not None and _is_tied_to(column, groups)))
     ]
+
+
+def _is_tied_to(column: pd.Series, groups: pd.Series) -> bool:
+    return _matches(column, groups) or _is_uneven(column[column != ""], groups[column != ""])
+
+
+def _is_uneven(column: pd.Series, groups: pd.Series) -> bool:
+    """Whether most samples share a value, and the groups hold very different shares of the values.
+
+    A column that only renames the groups is no block.
+    """
+    counts = pd.crosstab(column, groups)
+    is_alias = (counts > 0).sum(axis=0).max() == 1
+    if is_alias or column.duplicated(keep=False).mean() < _MOSTLY:
+        return False
+    shares = (counts / counts.sum()).to_numpy()
+    return bool(np.abs(shares[:, :, None] - shares[:, None]).sum(axis=0).max() / 2 > _UNEVEN)
 
 
 def _matches(column: pd.Series, groups: pd.Series) -> bool:

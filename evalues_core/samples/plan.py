@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from evalues_core.support.settings import Settings
 
@@ -28,3 +28,15 @@ class Plan(Settings):
     test: TestName | None = None
     relabellings: int = Field(default=5_000, ge=1, le=MAX_RELABELLINGS)
     seed: int = Field(default=1, ge=0, lt=2**32)
+
+    @field_validator("compare", "block", mode="before")
+    @classmethod
+    def _as_written(cls, given: object, info: ValidationInfo) -> object:
+        """Groups may be True and False, and blocks a list of columns."""
+        if not isinstance(given, list | tuple):
+            return given
+        names = [
+            str(name).removesuffix(".0") if isinstance(name, bool | float) else name
+            for name in given
+        ]
+        return "+".join(map(str, names)) if info.field_name == "block" else names

@@ -12,6 +12,7 @@ from evalues_core.support.types import Floats, Ints, Mask
 
 MIN_READS = 10
 # Smaller whole numbers are more likely scores or genotypes than reads.
+_LARGEST_SCALE = 12  # Of ratings that start at 0.
 _LARGEST_SCORE = 30
 # No logarithm of a measurement is this large.
 _LARGEST_LOG = 100
@@ -39,7 +40,8 @@ def recognise(values: Floats) -> ValuesName:
     # Salmon and RSEM share some reads among genes, but many of their counts stay whole.
     is_estimated = whole > 0.2 and np.mean(part == 0) > 0.01 and largest > 10 * _LARGEST_LOG
     # Mass spectrometers give whole numbers too, but no small ones.
-    if (whole == 1 or is_estimated) and largest > _LARGEST_SCORE and positive.min() < _LARGEST_LOG:
+    is_score = largest <= (_LARGEST_SCALE if (part == 0).any() else _LARGEST_SCORE)
+    if (whole == 1 or is_estimated) and not is_score and positive.min() < _LARGEST_LOG:
         return "counts"
     is_skewed = positive.mean() > 1.5 * np.median(positive)
     return "log" if largest > _LARGEST_LOG and is_skewed else "as-is"

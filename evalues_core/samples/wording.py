@@ -16,6 +16,8 @@ from evalues_core.samples.tested import Tested
 from evalues_core.samples.values import Prepared
 from evalues_core.support.phrases import counted, listed, quoted
 
+_LOPSIDED = 0.85
+
 
 def effect_name(layout: Layout) -> str:
     if layout.compare:
@@ -159,11 +161,26 @@ def warnings(reading: Reading, prepared: Prepared, tested: Tested) -> Iterator[s
             "No value is negative, so every feature differs from zero. This test is meant for "
             "differences or log ratios."
         )
+    elif (
+        reading.values != "counts"
+        and design.effects == 1
+        and (share := _one_way(tested)) > _LOPSIDED
+    ):
+        yield (
+            f"{100 * share:.0f}% of all features move the same way, as they do when samples are "
+            "not normalised. If these are counts, say so; otherwise check their scaling."
+        )
     if perfect := int(np.isinf(tested.statistic).sum()):
         yield (
             f"There is no noise at all in {counted(perfect, 'feature')}, which gives an infinite "
             "statistic. The permutation method allows for that, but no other does."
         )
+
+
+def _one_way(tested: Tested) -> float:
+    effects = tested.effect[tested.usable & (tested.effect != 0)]
+    up = float(np.mean(effects > 0)) if len(effects) >= 100 else 0.5
+    return max(up, 1 - up)
 
 
 def _design_warnings(layout: Layout) -> Iterator[str]:
@@ -178,6 +195,12 @@ def _design_warnings(layout: Layout) -> Iterator[str]:
         yield (
             f"Ignored what looks like pairs or batches: {listed(ignored)}. If samples that share "
             "one resemble each other, the guarantee may not hold."
+        )
+    is_subject = any(map(factors.is_named_subject, blocks)) and not layout.arrangement.is_averaged
+    if is_subject and layout.groups and rows.duplicated([*blocks, layout.group]).any():
+        yield (
+            f"Several samples have the same {quoted(layout.block)} and group, and count as "
+            "independent. If they are repeats, average them first: the bounds would be too high."
         )
     sizes = Counter(rows[layout.group]) if layout.group and layout.kind != "trait" else {}
     if layout.kind == "one-sample" and len(sizes) > 1:

@@ -32,4 +32,6 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 
 def _inert(column: pd.Series) -> pa.Array:
-    return pc.replace_substring_regex(pa.array(column.astype("str")), _FORMULA, r"'\1")
+    text = pa.array(column.astype("str"))
+    escaped = pc.replace_substring_regex(text, _FORMULA, r"'\1")
+    return pc.if_else(pc.match_substring_regex(text, r"^-\d+(\.\d+)?$"), text, escaped)

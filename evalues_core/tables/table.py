@@ -17,7 +17,7 @@ class Table:
     `frame` has unique text column names and a RangeIndex. Columns of numbers are numeric; the
     rest are text as typed. `notes` say what was skipped or assumed. `lines` holds each row's
     number in the file, if that is not simply its position. `sample_facts` has a row for each
-    sample column of a GEO series matrix.
+    sample column of a GEO series matrix. `index_column` holds the unnamed index of a pandas frame.
     """
 
     frame: pd.DataFrame = field(repr=False)
@@ -29,6 +29,7 @@ class Table:
     has_header: bool = True
     lines: Sequence[int] | np.ndarray | None = field(default=None, repr=False)
     sample_facts: pd.DataFrame | None = field(default=None, repr=False)
+    index_column: str | None = None
 
     @property
     def digest(self) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from evalues_core import Analysis, Question, analyse, closed_test
+from tests.reading_reports import code_of, printed
 from tests.samples import HOSTILE, csv, genes
 
 TABLE = genes().drop(columns="padj")
@@ -133,3 +134,23 @@ def test_figures_export_without_a_way_to_the_cloud(path):
     assert HOSTILE[1] not in "".join(figure.data[2].text)
     assert figure.layout.title.text.startswith(f"At least {UP_BOUND} of")
     assert isinstance(found.sets("sets.gmt"), pd.DataFrame)
+
+
+def test_a_mask_means_the_same_rows_after_saving_and_in_parquet(folder):
+    frame = TABLE.sort_values("log2FoldChange")
+    analyse(frame).save("work.evalues")
+    analyse(frame.pvalue).save("series.evalues")
+    frame.to_parquet("frame.parquet")
+    for source in ("work.evalues", "series.evalues", "frame.parquet"):
+        assert [analyse(source).bound(mask) for mask in (UP, UP[frame.index])] == [UP_BOUND] * 2
+
+
+def test_the_report_of_a_frame_names_the_file_that_it_was_saved_in(folder):
+    found = analyse(TABLE.astype({"pvalue": "Sparse[float]"}))
+    found.save("mine.evalues")
+    found.report("report.html")
+    assert printed(code_of(Path("report.html").read_bytes())) == [f"all {TEST.bound()}"]
+
+
+def test_whole_ids_may_come_as_floats():
+    assert analyse(TABLE.assign(gene=range(400))).bound(ids=[1.0, 2.0]) == 2

@@ -1,6 +1,7 @@
 """Work survives what happens to a tab, or the page says that it has not."""
 
 import os
+import time
 
 import psutil
 from playwright.sync_api import expect
@@ -154,10 +155,8 @@ def test_an_upload_stays_off_the_disk_and_is_freed_after_its_lifetime(visit, tmp
         assert tmp_path.stat().st_mtime_ns == folder
         assert written is None or process.io_counters().write_chars - written < len(data) / 2
         page.close()
-        other = visit(f"{server.url}/lesson-1")
         for _ in range(120):
             if process.memory_info().rss - before < held / 2:
                 break
-            other.wait_for_timeout(500)
+            time.sleep(0.5)
         assert process.memory_info().rss - before < held / 2
-        other.close()

@@ -116,8 +116,8 @@ def test_changing_the_preset_during_a_run_loses_and_adds_nothing(visit):
     for title in ("Every method", "BH, then a subset"):
         page.get_by_text(title, exact=True).click()
         page.wait_for_timeout(700)
-    enter(page, "Repeats", 50_000, settled=False)
-    expect(page.get_by_text("of 50,000 runs")).to_be_visible()
+    enter(page, "Repeats", 20_000, settled=False)
+    expect(page.get_by_text("of 20,000 runs")).to_be_visible()
     press(page, "Stop")
     expect(page.get_by_role("button", name="Continue")).to_be_visible()
     settle(page)

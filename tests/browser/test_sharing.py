@@ -123,7 +123,7 @@ def test_version_1_links_show_what_they_showed(visit):
     fixture = harness.ROOT / "tests" / "sharing" / "fixtures" / "version-1-links.json"
     for path, sentence in json.loads(fixture.read_text(encoding="utf-8")).items():
         page = visit(path)
-        if path.startswith(("/data", "/sets", "/samples")):  # Their rows are called genes.
+        if path.startswith(("/data", "/sets")):  # Their rows are called genes.
             sentence = sentence.replace(" hypotheses ", " genes ").replace(" in ", " genes in ")
         expect(finding(page)).to_have_text(sentence)
         page.close()

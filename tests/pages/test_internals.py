@@ -14,6 +14,8 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext
+from streamlit.runtime.session_manager import SessionManager
+from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.web.server import server_util
 
@@ -56,6 +58,16 @@ def test_sessions_can_be_named_checked_and_closed():
     assert "session_id" in ScriptRunContext.__dataclass_fields__
     for method in (Runtime.is_active_session, Runtime.close_session):
         assert list(inspect.signature(method).parameters) == ["self", "session_id"]
+
+
+def test_an_ended_session_can_be_found_and_emptied():
+    assert "self._session_mgr =" in inspect.getsource(Runtime.__init__)
+    assert hasattr(SessionManager, "get_session_info")
+    state = SessionState()
+    state["table"] = state._new_widget_state.widget_metadata["button"] = object()
+    internals.empty(state)
+    assert not state.filtered_state
+    assert not state._new_widget_state.widget_metadata
 
 
 def test_a_taken_upload_is_forgotten(monkeypatch):

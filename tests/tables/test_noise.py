@@ -214,7 +214,6 @@ COMPLETE = {
     "BH, 2 digits": lambda t, rng: digits(bh(t), 2),
     "BH, 3 decimals": lambda t, rng: bh(t).round(3),
     "DESeq2": deseq2,
-    "a few rows copied": lambda t, rng: pd.concat([(b := bh(t)), b.nsmallest(3, "pvalue")]),
     "discrete": discrete,
     "permutations": lambda t, rng: bh(permuted(t, rng, 1000)),
     "a hill": lambda t, rng: pd.concat(

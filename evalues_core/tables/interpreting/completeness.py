@@ -126,7 +126,23 @@ def _signs_of_a_cut(listed: Listed, recomputes: bool) -> list[str]:
         signs.append(f"its p-values stop abruptly at about {edge:.2g}")
     if found >= 2:
         signs += _signs_in_effects(listed, sample, weak[sample])
-    return signs
+    return signs if recomputes else signs + _signs_beside(listed, sample)
+
+
+def _signs_beside(listed: Listed, sample: Ints) -> list[str]:
+    """Rows kept for being significant in any of several comparisons look complete in each."""
+    frame = listed.table.frame
+    beside = [c for c in listed.table.numeric_columns if names.kind_of(c) == "p"]
+    if listed.choices.column not in beside or len(beside) < 2:
+        return []
+    p = frame[beside].iloc[listed.rows[sample]]
+    p = p.loc[:, (p > shape.WEAK).any() & ~(p > 1).any()]
+    edge = float(p.min(axis=1).max())
+    # The rows that would be weak in every column, were the columns independent.
+    expected = len(p) * float((p > edge).mean().prod())
+    if p.shape[1] < 2 or edge > 0.1 or expected < 3:
+        return []
+    return [f"every row has p ≤ {edge:.2g} in one of its {p.shape[1]} columns of p-values"]
 
 
 def _signs_in_effects(listed: Listed, sample: Ints, weak: Mask) -> list[str]:

@@ -159,10 +159,16 @@ def _listed(table: Table, choices: Choices, notes: list[str]) -> Listed:
     repeating = None
     if not (markers or (pairs and pairs.distinct)):
         repeating = _repeating_ids(table, choices, rows[~spare] if spare.any() else rows)
-    if repeating and choices.rows != "separate":
+    doubted = repeating
+    if not (repeating or pairs or markers) and (name := choices.id_column):
+        has_copies = choices.rows or units.has_strong_copies(
+            table.frame[name], rows, p, _at(bounded, rows)
+        )
+        doubted = name if has_copies else None
+    if doubted and choices.rows != "separate":
         places = np.flatnonzero(~spare)
-        ids = table.frame[repeating].iloc[rows[places]]
-        spare[places], copy_notes = units.copied_rows(ids, values[places], choices)
+        ids = table.frame[doubted].iloc[rows[places]]
+        spare[places], copy_notes = units.copied_rows(ids, values[places], choices, bool(repeating))
         notes += copy_notes
     if spare.any():
         rows, values = rows[~spare], values[~spare]

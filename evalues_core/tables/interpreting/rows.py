@@ -1,6 +1,7 @@
 """Rows that are not tests of interest: covariates, intercepts and placeholders."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from evalues_core.support.phrases import counted, listed, quoted
 from evalues_core.support.types import Floats, Ints, Mask
 from evalues_core.tables import names
 from evalues_core.tables.choices import Choices, Question
+from evalues_core.tables.interpreting.zeros import are_unexplained
 from evalues_core.tables.table import Table
 
 _VARIANT_TEST = re.compile(
@@ -63,17 +65,23 @@ def intercept_rows(table: Table, texts: list[str]) -> tuple[Mask, list[str]]:
     return np.zeros(len(table.frame), dtype=bool), []
 
 
+def _suspects(table: Table, rows: Ints, p: Floats, sizes: list[str]) -> Iterator[tuple[Ints, str]]:
+    if not 0 < len(zeros := np.flatnonzero(p == 0)) < len(p):
+        return
+    for name in sizes:
+        size = np.nan_to_num(table.frame[name].to_numpy(np.float64)[rows])
+        if len(empty := zeros[size[zeros] == 0]) and size.any():
+            yield empty, f"and no effect in {quoted(name)}"
+    if are_unexplained(p):
+        yield zeros, "that neither rounding nor underflow explains"
+
+
 def placeholder_rows(
     table: Table, rows: Ints, p: Floats, sizes: list[str], choices: Choices
 ) -> tuple[Ints, list[str]]:
-    """The places in `p` of zeros beside an effect or a statistic that is 0 or missing."""
-    zeros = np.flatnonzero(p == 0)
-    for name in sizes if len(zeros) and choices.placeholders != "keep" else ():
-        size = table.frame[name].to_numpy(np.float64)[rows]
-        empty = zeros[np.nan_to_num(size[zeros]) == 0]
-        if not 0 < len(empty) < len(p) or not np.nan_to_num(size).any():
-            continue
-        what = f"{counted(len(empty), 'row')} with p = 0 and no effect in {quoted(name)}"
+    """The places in `p` of zeros that were written where no test was made."""
+    for empty, sign in _suspects(table, rows, p, sizes) if choices.placeholders != "keep" else ():
+        what = f"{counted(len(empty), 'row')} with p = 0 {sign}"
         if choices.placeholders == "drop":
             return empty, [f"Counted as missing {what}."]
         raise Question(
@@ -86,4 +94,4 @@ def placeholder_rows(
                 "They are real results": {"placeholders": "keep"},
             },
         )
-    return zeros[:0], []
+    return rows[:0], []

@@ -12,6 +12,7 @@ from evalues_core.tables.repeats import mostly_repeats
 from evalues_core.tables.table import Table
 
 _MOST_GROUPS = 200
+_SMALL = 0.01
 
 
 def is_marker_table(own: dict[str, str]) -> bool:
@@ -44,12 +45,26 @@ def check_clusters(choices: Choices) -> None:
         )
 
 
-def copied_rows(ids: pd.Series, values: Floats, choices: Choices) -> tuple[Mask, list[str]]:
-    """Ask what a row is, as most IDs repeat. Returns the copies, if that is the answer."""
-    separate = {"Each row is a different hypothesis": {"rows": "separate"}}
+def has_strong_copies(ids: pd.Series, rows: Ints, p: Floats, bounded: Mask) -> bool:
+    """Whether a small p-value stands twice under one ID, as a join leaves it. Each would count."""
+    small = np.flatnonzero((p > 0) & (p <= _SMALL) & ~bounded)
+    ordered = np.sort(p[small])
+    tied = small[np.isin(p[small], ordered[1:][ordered[1:] == ordered[:-1]])]
+    return bool(_copies(ids.iloc[rows[tied]], p[tied]).any())
+
+
+def _copies(ids: pd.Series, values: Floats) -> Mask:
     copies = pd.DataFrame({"id": ids.array, "value": values}).duplicated().to_numpy()
-    copies = copies & (ids.notna() & ~ids.isin(MISSING)).to_numpy()
-    are_copies = copies.any() and not mostly_repeats(ids[~copies])
+    return copies & (ids.notna() & ~ids.isin(MISSING)).to_numpy()
+
+
+def copied_rows(
+    ids: pd.Series, values: Floats, choices: Choices, mostly: bool
+) -> tuple[Mask, list[str]]:
+    """Ask what a row is, as IDs repeat, `mostly` or not. Returns the copies, if they are that."""
+    separate = {"Each row is a different hypothesis": {"rows": "separate"}}
+    copies = _copies(ids, values)
+    are_copies = not mostly or (copies.any() and not mostly_repeats(ids[~copies]))
     if choices.rows == "copies" and are_copies:
         return copies, [f"Left out {counted(int(copies.sum()), 'row')} with a copied ID and value."]
     if choices.rows == "looks":
@@ -69,6 +84,8 @@ def copied_rows(ids: pd.Series, values: Floats, choices: Choices) -> tuple[Mask,
         if names.key(str(ids.name)) in names.LOOKS
         else f"Most IDs in {quoted(ids.name)} occur more than once: {len(ids):,} rows have "
         f"{counted(ids.nunique(), 'ID')}."
+        if mostly
+        else f"An earlier row's ID and value recur in {counted(int(copies.sum()), 'row')}."
     )
     raise Question(
         f"{sign} What is a row? It may be a hypothesis of its own, such as a gene in one of "

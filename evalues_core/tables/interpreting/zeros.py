@@ -29,6 +29,15 @@ def without_zeros(p: Floats, column: str) -> tuple[Floats, list[str]]:
     return np.minimum(p + step, 1), [f"{note} was raised by one step."]
 
 
+def are_unexplained(p: Floats) -> bool:
+    """Whether many zeros stand far below a column that could have shown any smaller value."""
+    step = float(p.min(where=p > 0, initial=1))
+    near = p[(p > 0) & (p < min(1, 1000 * step))][:1000]
+    is_fine = len(np.unique(near)) >= _FEWEST_ON_GRID and np.mean(near.round(7) != near) > 0.5
+    are_many = np.count_nonzero(p == 0) >= 10
+    return bool(are_many and step > _FINEST_GRID and is_fine and not _on_grid(p, step))
+
+
 def _on_grid(p: Floats, step: float) -> bool:
     """Whether the smallest values are whole numbers over about 1/step.
 

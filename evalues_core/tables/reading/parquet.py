@@ -1,6 +1,7 @@
 """Parquet files."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO
 
 import numpy as np
@@ -9,12 +10,13 @@ from pyarrow import parquet
 
 from evalues_core.support.progress import report
 from evalues_core.tables import names
-from evalues_core.tables.reading.blocks import Block, assemble
+from evalues_core.tables.reading.blocks import Block, assemble, column_names
 from evalues_core.tables.reading.cells import typed
 from evalues_core.tables.reading.layout import Layout
 from evalues_core.tables.reading.source import PARSING, check_size
 from evalues_core.tables.table import Table
 
+PANDAS_INDEX = "__index_level_0__"
 _BATCH_CELLS = 2**21
 
 
@@ -26,9 +28,11 @@ def read_parquet(stream: IO[bytes]) -> Table:
         rows = file.metadata.num_rows
         check_size(rows=rows, columns=len(flat), unpacked=8 * rows * len(flat))
         header = [name for name, kept in zip(file.schema_arrow.names, flat, strict=True) if kept]
+        index = header.index(PANDAS_INDEX) if PANDAS_INDEX in header else None
         header = ["" if name.startswith("__index_level_") else name for name in header]
         notes = () if all(flat) else ("Left out the columns that hold lists or records.",)
-        return assemble(Layout(header, 0, len(header), notes), _blocks(file))
+        table = assemble(layout := Layout(header, 0, len(header), notes), _blocks(file))
+        return table if index is None else replace(table, index_column=column_names(layout)[index])
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise ValueError("The Parquet file is cut off or damaged. Save it again.") from error
 
