@@ -24,6 +24,8 @@ def _where_it_applies(answers: Answers) -> None:
     if (work := space.shown(raw=False)) is None:
         return
     name = quoted(work.name) if work in space.own else f"the example {quoted(work.name)}"
+    if any(other.recipe.is_raw for other in space.own):
+        text.aside("For raw samples, say it under “Dependence” beside their own headline.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if work.recipe.method == answers.method:
             also = "" if work in space.own else ", and so will the next table that you upload"

@@ -69,7 +69,8 @@ def show(desk: Desk, display: Display) -> None:
         fdr = recipe.picker.fdr
         listing = remember("fdr", (desk.key, fdr), partial(answers.list_sentence, analysis, fdr))
         text.answer("Which ones?", listing)
-        _to_sets(desk, "List them →", "fdr")
+        if not listing.startswith("None"):
+            _to_sets(desk, "List them →", "fdr")
     with picture, work.progress_bar("Bounding your sets…"):
         own = key, recipe.sets, desk.work.files.gmt
         if rows := remember("own-sets", own, partial(_own_sets, analysis)):

@@ -27,12 +27,12 @@ def pick(desk: Desk, **changes: Any) -> None:
 
 def _top(desk: Desk, analysis: Analysis, picker: Picker) -> Rule:
     size = min(picker.top, analysis.evidence.listed)
-    st.number_input(
-        "How many of the strongest",
-        1,
-        analysis.evidence.listed,
-        **controlled("top", size, lambda r: pick(desk, top=r)),
+    # With no limits, because the browser would not send a number beyond them, and Keep would then
+    # take the one before.
+    box = controlled(
+        "top", size, lambda r: pick(desk, top=min(max(r, 1), analysis.evidence.listed))
     )
+    st.number_input("How many of the strongest", step=1, **box)
     return rules.Top(size=size)
 
 

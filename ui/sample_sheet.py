@@ -10,15 +10,14 @@ from evalues_core.api.frames import as_file
 from evalues_core.samples import guess_sheet
 from evalues_core.samples.factors import as_text
 from evalues_core.tables import Table
+from evalues_core.workspace.work import EDITED_SHEET, Work
 from ui import text
 from ui.state import first_turn, remember
 from ui.workspace import Desk
 
-_EDITED = "The edited table of samples"
-
 
 def as_sheet(frame: pd.DataFrame) -> DataFile:
-    return replace(as_file(frame.reset_index(drop=True))[0], name=_EDITED)
+    return replace(as_file(frame.reset_index(drop=True))[0], name=EDITED_SHEET)
 
 
 def shown(desk: Desk, matrix: Table) -> pd.DataFrame:
@@ -29,6 +28,11 @@ def shown(desk: Desk, matrix: Table) -> pd.DataFrame:
         return as_text(sheet.table().frame) if sheet else guess_sheet(matrix)
 
     return remember("sheet", (*desk.work.files.digests, matrix.sheet), read)
+
+
+def _guess_afresh(work: Work) -> None:
+    work.use("samples", None)
+    work.recipe = work.recipe.with_options(dict.fromkeys(("group", "design", "compare", "block")))
 
 
 def editor(desk: Desk, frame: pd.DataFrame) -> None:
@@ -53,6 +57,10 @@ def editor(desk: Desk, frame: pd.DataFrame) -> None:
             f"{source}. Double-click a cell to change it. A blank group leaves a sample out."
         )
         if work.files.samples:
-            st.button("Guess it afresh", on_click=work.use, args=("samples", None))
+            st.button("Guess it afresh", on_click=_guess_afresh, args=(work,))
         if (removed := work.removed.get("samples")) is not None:
-            st.button("Undo", on_click=work.use, args=("samples", removed))
+            st.button(
+                f"Bring back {text.plain(removed.name)}",
+                on_click=work.use,
+                args=("samples", removed),
+            )

@@ -24,12 +24,17 @@ def _housekeeping(desk: Desk) -> None:
     if others := [other.name for other in space.changed if other is not work]:
 
         def borrow(name: str) -> None:
-            work.borrow(space.works[name])
-            st.session_state["news"] = f"Copied the settings and sets of {quoted(name)}."
+            work.borrow(space.works[name], desk.table().frame.columns)
+            total = work.recipe.choices.total
+            st.session_state["news"] = f"Copied the settings and sets of {quoted(name)}." + (
+                f" The number of tests is {total:,}." if total else ""
+            )
 
         controls.select("Copy settings and sets from", others, None, attempt(borrow))
     if work in space.own:
         st.button("Close this table", on_click=space.close, args=(work.name,))
+        if space.closed is not None:
+            text.aside(f"Only the last can be reopened, so {space.closed.name} will then be gone.")
 
 
 def chooser(page: str, desk: Desk | None) -> None:
@@ -50,7 +55,9 @@ def chooser(page: str, desk: Desk | None) -> None:
         if space.own:
             controls.folded("Copy settings, or close", lambda: _housekeeping(desk))
     if space.closed is not None:
-        st.button(f"Reopen {text.plain(space.closed.name)}", on_click=attempt(space.reopen))
+        with st.container(horizontal=True):
+            st.button(f"Reopen {text.plain(space.closed.name)}", on_click=attempt(space.reopen))
+            st.button("Discard it", on_click=setattr, args=(space, "closed", None))
 
 
 def chosen_table(page: str, desk: Desk | None) -> Table | None:

@@ -20,6 +20,7 @@ from ui.work import progress_bar
 
 # Takes a file, and returns the page that shows it.
 Accept = Callable[[DataFile], str]
+_MOST_SAMPLES = 500  # In a sheet that has a column named like a p-value.
 
 
 def fresh_recipe(table: tables.Table, *, raw: bool) -> Recipe:
@@ -72,7 +73,9 @@ def _use_gene_sets(file: DataFile, work: Work | None) -> str:
 
 
 def _use_sheet(file: DataFile, work: Work | None) -> str:
-    file.table()
+    table = file.table()
+    if len(table.frame) > _MOST_SAMPLES and tables.suggest(table).column:
+        raise tables.Misplaced("The file is a table of results.", "results")
     if work is None or work.files.table.example:
         raise ValueError("It is a sample sheet. Upload its matrix under Raw samples first.")
     work.use("samples", file)

@@ -1,5 +1,6 @@
 """One named analysis in a workspace: its files, its settings, and what can be undone."""
 
+from collections.abc import Container
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
@@ -11,8 +12,8 @@ from evalues_core.samples import Plan
 
 Part = Literal["gmt", "samples", "annotation"]
 
-# What was said about one table and may be true of another. That a list is complete never is.
-_BORROWED = ("column", "kind", "id_column", "total", "df", "side")
+EDITED_SHEET = "The edited table of samples"
+_ABOUT_A_COLUMN = ("column", "kind", "df", "side")
 
 
 @dataclass(eq=False)
@@ -70,7 +71,7 @@ class Work:
         """Replace or remove a file that goes with the table. Passing the `removed` one undoes."""
         old = getattr(self.files, part)
         if (old and old.digest) != (file and file.digest):
-            if old is not None:
+            if old and not (file and old.name == file.name == EDITED_SHEET):  # Edits add up.
                 self.removed[part] = old
             elif self.removed.get(part) is file:
                 del self.removed[part]
@@ -82,18 +83,28 @@ class Work:
         said = self.other_sheets.get(sheet, fresh)
         self.recipe = self.recipe.changed(choices=said.choices, design=said.design, plan=said.plan)
 
-    def borrow(self, other: "Work") -> None:
-        """Take another analysis's sets, and its settings where nothing has been said here."""
+    def borrow(self, other: "Work", columns: Container[str]) -> None:
+        """Take another analysis's sets and files, and its settings where none are made here.
+
+        The number of tests comes only from another version of the same file, and that a list is
+        complete never does. `columns` are this table's.
+        """
         own, theirs = self.recipe, other.recipe
+        names = list(_ABOUT_A_COLUMN) if theirs.choices.column in columns else []
+        names = [] if own.choices.column not in (None, theirs.choices.column) else names
+        names += ["id_column"] * (theirs.choices.id_column in columns)
+        names += ["total"] * (self.files.table.name == other.files.table.name)
+        said = {name: getattr(own.choices, name) or getattr(theirs.choices, name) for name in names}
+        changes = {
+            n: getattr(own, n) or getattr(theirs, n) for n in ("method", "weight_column", "signed")
+        }
         if own.is_raw == theirs.is_raw:
-            said = {name: getattr(theirs.choices, name) for name in _BORROWED}
-            said |= {name: value for name, value in own.choices if value is not None}
-            self.recipe = own.changed(choices=said, alpha=theirs.alpha)
-            if own.plan == Plan() and own.design is None:
-                self.recipe = self.recipe.changed(design=theirs.design, plan=theirs.plan)
+            changes |= {"choices": dict(own.choices) | said, "alpha": theirs.alpha}
             self.use("samples", self.files.samples or other.files.samples)
-        for name in ("method", "weight_column"):
-            self.recipe = self.recipe.changed(**{name: getattr(own, name) or getattr(theirs, name)})
+        if own.plan == Plan() and theirs.is_raw and own.design is None:
+            changes |= {"design": theirs.design, "plan": theirs.plan}
+        self.recipe = own.changed(**changes)
         for kept in theirs.sets:
             self.keep(kept)
         self.use("gmt", self.files.gmt or other.files.gmt)
+        self.use("annotation", self.files.annotation or other.files.annotation)

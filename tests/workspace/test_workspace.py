@@ -9,6 +9,8 @@ from evalues_core.analysis import DataFile, Recipe
 from evalues_core.analysis.rules import NamedSet, Top
 from evalues_core.figures.view import View
 from evalues_core.sharing.saved import Saved
+from evalues_core.tables import Choices
+from evalues_core.workspace.work import EDITED_SHEET
 from evalues_core.workspace.workspace import MAX_WORKS, Workspace
 
 RAW = Saved.example("golub").recipe
@@ -121,7 +123,7 @@ class Visit(RuleBasedStateMachine):
         work, other = self.space.shown(), data.draw(st.sampled_from(self.space.changed))
         before = work.recipe
         if len(work.listed_sets) + len(other.recipe.sets) < 40:
-            work.borrow(other)
+            work.borrow(other, ["pvalue", "gene"])
             rules = {kept.rule for kept in work.recipe.sets}
             assert rules >= {kept.rule for kept in (*before.sets, *other.recipe.sets)}
             assert before.choices.total in (None, work.recipe.choices.total)
@@ -179,3 +181,22 @@ def test_one_table_too_many_is_refused_rather_than_pushing_one_out():
     with pytest.raises(ValueError, match="Close one first"):
         space.upload(fresh(DataFile("x", b"more")))
     assert len(space.own) == MAX_WORKS
+
+
+def test_only_another_version_of_the_same_file_lends_its_total():
+    space = Workspace()
+    first, other, mended = (space.upload(fresh(DataFile(n, bytes(k)))) for k, n in enumerate("aba"))
+    first.recipe = Recipe(choices={"total": 400, "column": "Raw p", "complete": True}, signed=True)
+    first.use("annotation", DataFile("names", b"1"))
+    other.borrow(first, ["p"])
+    mended.borrow(first, ["Raw p"])
+    assert other.recipe == Recipe(signed=True)
+    assert other.files.annotation.name == "names"
+    assert mended.recipe.choices == Choices(total=400, column="Raw p")
+
+
+def test_an_uploaded_sheet_can_be_brought_back_after_many_edits():
+    work = Workspace().upload(fresh(DataFile("x", b"1"), raw=True))
+    for number, name in enumerate(["sheet.csv", EDITED_SHEET, EDITED_SHEET]):
+        work.use("samples", DataFile(name, bytes(number)))
+    assert work.removed["samples"].name == "sheet.csv"
