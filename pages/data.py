@@ -102,6 +102,7 @@ def _calibrator(desk: Desk) -> None:
 
 def show() -> None:
     desk = workspace.enter("data")
+    uploads.phone_uploader("data")
     with st.sidebar:
         uploads.table_uploader("data", "A results table or a saved analysis")
         uploads.paste_box()

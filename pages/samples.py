@@ -94,6 +94,7 @@ def _design(desk: Desk, matrix: Table, given: Plan) -> tuple[pd.DataFrame, Plan]
 
 def show() -> None:
     desk = workspace.enter("samples")
+    uploads.phone_uploader("samples")
     with st.sidebar:
         uploads.table_uploader("samples", "A matrix: features in rows, samples in columns")
         if desk is not None and not desk.work.files.table.example:

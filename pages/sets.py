@@ -48,12 +48,16 @@ def _annotation(desk: Desk, analysis: Analysis) -> None:
 
 
 def _options(desk: Desk, analysis: Analysis) -> None:
+    def turn(name: str) -> None:
+        pick(desk, effect=name)
+        desk.view.update(volcano_zoom=None)
+
     columns = analysis.numeric_columns
     controls.select(
         "Volcano’s horizontal axis",
         columns,
         volcano.effect_of(analysis),
-        lambda name: pick(desk, effect=name),
+        turn,
     )
     controls.select(
         "Weights",

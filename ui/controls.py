@@ -107,6 +107,10 @@ def view_controls(terms: Stored[Any], store: Stored[View], analysis: Analysis) -
         help="Colours e-values as the p-values 1/e, which compares like with like.",
         **store.bind("same_scale"),
     )
+    palette_control(store)
+
+
+def palette_control(store: Stored[Any]) -> None:
     st.toggle(
         "Colour-blind palette",
         **controlled(

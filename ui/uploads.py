@@ -8,7 +8,7 @@ import streamlit as st
 from evalues_core import tables
 from evalues_core.analysis import DataFile, Recipe
 from evalues_core.analysis.files import SAVED_NAME
-from evalues_core.figures.view import View
+from evalues_core.figures.view import TABLE_VIEW
 from evalues_core.samples import Plan, guess_sheet
 from evalues_core.sharing import saved
 from evalues_core.support.phrases import quoted
@@ -49,7 +49,7 @@ def open_table(file: DataFile, *, raw: bool) -> str:
     table, space = workspace.read(file, None, raw=raw), workspace.current()
     if raw:
         _check_matrix(table)
-    view = shown.view.unfocused() if (shown := space.shown(raw)) else View()
+    view = shown.view.unfocused() if (shown := space.shown(raw)) else TABLE_VIEW
     new = saved.Saved(file, fresh_recipe(table, raw=raw), view)
     return workspace.page_of(space.upload(new, table.sheets))
 
@@ -151,9 +151,15 @@ def _redraw(page: str) -> None:
     st.rerun()
 
 
-def table_uploader(page: str, label: str) -> None:
+def table_uploader(page: str, label: str, name: str = "upload") -> None:
     raw = bool(workspace.RAW[page])
-    _uploader(label, f"{page}-upload", lambda file: open_table(file, raw=raw), page)
+    _uploader(label, f"{page}-{name}", lambda file: open_table(file, raw=raw), page)
+
+
+def phone_uploader(page: str) -> None:
+    """A phone folds the sidebar away, so it gets a second box on the page itself."""
+    with st.container(key="phone-only"):
+        table_uploader(page, "Use your own file", "phone-upload")
 
 
 def paste_box() -> None:

@@ -4,7 +4,7 @@ from evalues_core.analysis import Analysis
 from evalues_core.analysis.rules import MAX_CORNERS, Rule
 from evalues_core.figures.data import volcano_plot
 from evalues_core.support.types import Ints
-from ui.chart import Event, chart
+from ui.chart import Event, volcano_chart
 from ui.picker import pick
 from ui.state import remember
 from ui.workspace import Desk
@@ -32,4 +32,4 @@ def show(
     def draw() -> dict[str, object]:
         return volcano_plot(analysis.points(effect), analysis.rows.ids, positions)
 
-    chart(remember("volcano", (desk.key, effect, rule), draw), "volcano", outline)
+    volcano_chart(remember("volcano", (desk.key, effect, rule), draw), desk.view, outline)

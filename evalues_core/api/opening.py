@@ -13,7 +13,7 @@ from evalues_core.analysis.files import EXAMPLE, SAVED_NAME
 from evalues_core.analysis.rules import NamedSet
 from evalues_core.api import frames
 from evalues_core.api.exploration import Exploration
-from evalues_core.figures.view import View
+from evalues_core.figures.view import TABLE_VIEW, View
 from evalues_core.inference.methods import get_method
 from evalues_core.sharing import saved
 from evalues_core.sharing.saved import Saved
@@ -31,7 +31,7 @@ Source: TypeAlias = str | Path | bytes | pd.DataFrame | pd.Series
 def _opened(source: Source) -> Saved:
     if isinstance(source, pd.DataFrame | pd.Series):
         file, choices = frames.as_file(source)
-        return Saved(file, Recipe().with_options(choices), View())
+        return Saved(file, Recipe().with_options(choices), TABLE_VIEW)
     if isinstance(source, str) and source.startswith(EXAMPLE):
         return Saved.example(source.removeprefix(EXAMPLE))
     if isinstance(source, bytes):
@@ -44,7 +44,9 @@ def _opened(source: Source) -> Saved:
         with path.open("rb") as stream:  # It may be a pipe, which has no size.
             file = DataFile(path.name, stream.read(tables.MAX_UPLOAD + 1))
     return (
-        saved.load(file.data, file.name) if saved.is_saved(file) else Saved(file, Recipe(), View())
+        saved.load(file.data, file.name)
+        if saved.is_saved(file)
+        else Saved(file, Recipe(), TABLE_VIEW)
     )
 
 

@@ -18,6 +18,7 @@ def _terms_2(view: Json, default: str, *, simulated: bool = False) -> Json:
     """Version 1 kept the level in the view, and chose its leading method from those shown."""
     first = safest_first(view["methods"])[0]
     led = default not in view["methods"] and (first.any_dependence or simulated)
+    view |= {"hidden": [], "curves_zoom": None, "volcano_zoom": None}
     return {"method": first.name if led else None, "alpha": view.pop("alpha")}
 
 
@@ -41,6 +42,8 @@ def _link_2(content: Json) -> None:
         _analysis_2(parts)
     if "study" in parts:
         parts["study"]["samples"] = None
+    if parts.keys() & {"scales", "confidence", "matrix"}:
+        parts["lesson-colours"] = {"palette": "talk"}
     if view := parts.get("simulation-view"):
         parts["simulation-terms"] = _terms_2(view, "grid-harmonic", simulated=True)
 

@@ -14,7 +14,7 @@ from typing import Literal
 from evalues_core.analysis import Analysis, DataFile, Files, Recipe
 from evalues_core.analysis.files import EXAMPLE, SAVED_NAME
 from evalues_core.examples import EXAMPLES
-from evalues_core.figures.view import View
+from evalues_core.figures.view import TABLE_VIEW, View
 from evalues_core.sharing.migrations import SAVED_STEPS, without_guesses
 from evalues_core.sharing.stored import check_version, migrate, restored
 from evalues_core.support import progress
@@ -59,7 +59,7 @@ class Saved:
             raise ValueError(f"There is no such example. Choose from {', '.join(EXAMPLES)}.")
         file = DataFile(example.file_name, example.data(), EXAMPLE + name)
         gmt = example.gmt and DataFile("example_sets.gmt", example.gmt(), EXAMPLE + name)
-        return Saved(file, Recipe(choices=example.choices, plan=example.plan), View(), gmt)
+        return Saved(file, Recipe(choices=example.choices, plan=example.plan), TABLE_VIEW, gmt)
 
 
 class _Member(Settings):

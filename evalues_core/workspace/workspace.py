@@ -57,7 +57,7 @@ class Workspace:
     def _named(self, name: str) -> Work:
         if name not in self.works:
             saved = Saved.example(next(key for key in EXAMPLES if _title(key) == name))
-            self.works[name] = Work(name, saved.files, saved.recipe)
+            self.works[name] = Work(name, saved.files, saved.recipe, saved.view)
         return self.works[name]
 
     def choose(self, name: str) -> None:

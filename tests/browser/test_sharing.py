@@ -95,7 +95,7 @@ def test_save_and_reopen_and_the_report_offline(visit, browser, tmp_path):
         expect(reader.locator(".notes")).to_have_text(HOSTILE[4])
         expect(reader.get_by_role("cell", name=HOSTILE[0], exact=True)).to_be_visible()
         reader.mouse.move(*point(reader, 10, 30))
-        expect(tip(reader)).to_contain_text("are true discoveries: highly significant (p = ")
+        expect(tip(reader)).to_contain_text("are true discoveries: extremely significant (p = ")
         drag(reader, point(reader, 10, 30), point(reader, 50, 70))
         reader.wait_for_function(
             "document.querySelector('.ev-chart').firstChild._fullLayout.xaxis5.range[1] < 52"
