@@ -32,7 +32,7 @@ def run() -> Iterator[tuple[str, float, str]]:
         for rows in (22_000, 1_000_000):
             genes(rows).to_csv(path := Path(folder, "genes.csv"), index=False)
             with open_page(browser, f"{server.url}/data", f"{HEATMAPS}[data-drawn]") as page:
-                upload = partial(page.locator("input[type=file]").set_input_files, path)
+                upload = partial(page.locator("input[type=file]").first.set_input_files, path)
                 yield (
                     f"{rows:,} rows: upload to heatmaps, seconds",
                     _until_drawn(page, "discovery-matrices", upload),

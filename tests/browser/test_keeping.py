@@ -148,7 +148,7 @@ def test_an_upload_stays_off_the_disk_and_is_freed_after_its_lifetime(visit, tmp
         written = process.io_counters().write_chars if hasattr(process, "io_counters") else None
         data = csv(genes(20_000).drop(columns="padj").assign(filler="x" * 2000))
         (path := tmp_path_factory.mktemp("mine") / "large.csv").write_bytes(data)
-        page.locator("input[type=file]").set_input_files(path)
+        page.locator("input[type=file]").first.set_input_files(path)
         expect(finding(page)).to_contain_text("of the 20,000 genes")
         held = process.memory_info().rss - before
         assert held > len(data)
