@@ -2,7 +2,18 @@ from importlib import import_module
 
 import click
 
-NAMES = ("core", "long_work", "reading", "samples", "study", "page", "upload", "starting", "load")
+NAMES = (
+    "core",
+    "long_work",
+    "reading",
+    "samples",
+    "study",
+    "page",
+    "upload",
+    "starting",
+    "load",
+    "paper",
+)
 
 
 @click.command()

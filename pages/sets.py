@@ -6,6 +6,7 @@ import streamlit as st
 from evalues_core.analysis import Analysis
 from evalues_core.analysis.recipe import Way
 from evalues_core.analysis.rules import NamedSet
+from evalues_core.figures.choosing import usual_effect
 from evalues_core.figures.data import set_bars
 from evalues_core.figures.display import Display
 from evalues_core.inference import claims
@@ -56,7 +57,7 @@ def _options(desk: Desk, analysis: Analysis) -> None:
     controls.select(
         "Volcano’s horizontal axis",
         columns,
-        volcano.effect_of(analysis),
+        usual_effect(analysis),
         turn,
     )
     controls.select(

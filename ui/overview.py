@@ -7,7 +7,7 @@ import streamlit as st
 
 from evalues_core.analysis import Analysis, answers
 from evalues_core.analysis.recipe import Way
-from evalues_core.analysis.rules import Rule, Top
+from evalues_core.figures.choosing import hits
 from evalues_core.figures.display import Display
 from evalues_core.figures.tables import table
 from evalues_core.inference import claims
@@ -18,14 +18,6 @@ from ui.state import go, pressed, remember
 from ui.workspace import Desk
 
 _SETS = 5
-
-
-def _hits(analysis: Analysis) -> Rule:
-    picker = analysis.recipe.picker
-    if picker.way == "volcano" and picker.outline:
-        return picker.outline
-    usual = picker.thresholds or answers.usual_thresholds(analysis)
-    return usual or Top(size=min(picker.top, analysis.evidence.listed))
 
 
 def _own_sets(analysis: Analysis) -> list[list[object]]:
@@ -47,10 +39,8 @@ def _to_sets(desk: Desk, label: str, way: Way | None = None) -> None:
 
 def show(desk: Desk, display: Display) -> None:
     analysis, recipe, key = display.analysis, desk.work.recipe, (desk.key, display.key)
-    try:
-        positions = positions_of(desk, display, "hits", rule := _hits(analysis))
-    except ValueError:  # The thresholds were set on a column that is gone.
-        positions = positions_of(desk, display, "hits", rule := Top(size=1))
+    rule = remember("hits-rule", (desk.key, recipe.picker), partial(hits, analysis))
+    positions = positions_of(desk, display, "hits", rule)
     picture, words = st.columns([3, 2], gap="medium")
     with picture:
         volcano.show(desk, analysis, rule, positions)

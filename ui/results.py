@@ -34,7 +34,7 @@ def _share(desk: Desk, display: Display, current: NamedSet | None) -> None:
     if current is not None and all(kept.rule != current.rule for kept in recipe.sets):
         shown = current.named_apart([kept.name for kept in recipe.sets])
         recipe = recipe.model_copy(update={"sets": (shown, *recipe.sets)})
-    share.report_controls(Display(analysis.having(recipe=recipe), view), desk.view)
+    share.report_controls(Display(analysis.having(recipe=recipe), view), desk.view, current)
     gmt = desk.work.files.gmt
     text.aside(
         f"It holds {counted(len(recipe.sets), 'named set')}{f' and {gmt.name}' if gmt else ''}."
@@ -45,7 +45,7 @@ def _share(desk: Desk, display: Display, current: NamedSet | None) -> None:
         lambda: saved.dump(saved.Saved.of(analysis, view)),
         "The data, the settings and the named sets. Upload it to carry on.",
     )
-    share.matrix_downloads(display)
+    share.matrix_downloads(display, current)
 
 
 def heading(

@@ -2,17 +2,15 @@
 
 from evalues_core.analysis import Analysis
 from evalues_core.analysis.rules import MAX_CORNERS, Rule
+from evalues_core.figures.choosing import usual_effect
 from evalues_core.figures.data import volcano_plot
+from evalues_core.figures.display import Display
+from evalues_core.figures.scene import scene
 from evalues_core.support.types import Ints
 from ui.chart import Event, volcano_chart
 from ui.picker import pick
 from ui.state import remember
 from ui.workspace import Desk
-
-
-def effect_of(analysis: Analysis) -> str | None:
-    chosen = analysis.recipe.picker.effect
-    return chosen if chosen in analysis.numeric_columns else analysis.rows.effect_column
 
 
 def show(
@@ -21,7 +19,7 @@ def show(
     rule: Rule | None,
     positions: Ints,
 ) -> None:
-    effect = effect_of(analysis)
+    effect = usual_effect(analysis)
 
     def outline(event: Event) -> None:
         stride = -(-len(event["outline"]["x"]) // MAX_CORNERS)
@@ -29,7 +27,10 @@ def show(
         if len(corners["x"]) > 2:
             pick(desk, way="volcano", outline={"effect": effect, **corners})
 
-    def draw() -> dict[str, object]:
-        return volcano_plot(analysis.points(effect), analysis.rows.ids, positions)
+    display = Display(analysis, desk.work.view)
+    key = desk.key, display.key, display.view.volcano_zoom, effect, rule
 
-    volcano_chart(remember("volcano", (desk.key, effect, rule), draw), desk.view, outline)
+    def draw() -> dict[str, object]:
+        return volcano_plot(*scene(display, rule, positions=positions))
+
+    volcano_chart(remember("volcano", key, draw), desk.view, outline)

@@ -17,9 +17,11 @@ from evalues_core.analysis import Analysis, DataFile, answers
 from evalues_core.analysis.rules import Discoveries, Rule, Top, unused
 from evalues_core.api import frames
 from evalues_core.figures import assets
+from evalues_core.figures.choosing import set_named
 from evalues_core.figures.curves import curves
 from evalues_core.figures.data import volcano_plot
 from evalues_core.figures.display import Display
+from evalues_core.figures.scene import scene
 from evalues_core.figures.tables import bounds_table
 from evalues_core.figures.view import View, Viewport
 from evalues_core.inference.methods import Method
@@ -78,7 +80,7 @@ class Exploration(Analysis):
         if top is not None:
             return self.top(top)
         if rule is not None:
-            return TypeAdapter(Rule).validate_python(rule).positions(self)
+            return TypeAdapter(Rule).validate_python(rule)
         if ids is not None:
             return self._matched({"": ids}).positions[""]
         return None if mask is None else frames.positions(self.rows, mask, self.index)
@@ -180,18 +182,39 @@ class Exploration(Analysis):
         """Evidence against effect, with a set, given as for `bound`, in colour."""
         from evalues_core.figures.standalone import standalone
 
-        positions = self._positions(self._chosen(mask, **chosen))
-        points = self.points(effect or self.rows.effect_column)
-        plot = volcano_plot(points, self.rows.ids, np.arange(0) if positions is None else positions)
-        title = f"{self.finding(positions)}<br><sub>{self.guarantee(self.method)}.</sub>"
-        plot["layout"] |= {"title": {"text": title}, "margin": {"t": 110}, "dragmode": "zoom"}
+        plot = volcano_plot(*scene(self.display, self._chosen(mask, **chosen), effect))
+        plot["layout"]["dragmode"] = "zoom"
         return standalone(plot)
 
-    def report(self, path: str | Path) -> None:
-        """Write one HTML file that opens offline."""
+    def figure(
+        self,
+        path: str | Path,
+        show: str = "volcano",
+        mask: Any = None,
+        *,
+        width: int = 1,
+        name: str | None = None,
+        effect: str | None = None,
+        **chosen: Any,
+    ) -> None:
+        """Write "volcano", "heatmaps", "curves" or "sets" as PDF, SVG or PNG, 1 or 2 columns wide.
+
+        The volcano's set is given as for `bound`, or by the `name` of a kept set or a gene set.
+        """
+        from evalues_core.figures.printed.writing import write
+
+        shown = self._chosen(mask, **chosen)
+        if name is not None and shown is not None:
+            raise ValueError("Give the set either by its name or by its members.")
+        named, form = name and set_named(self, name), Path(path).suffix[1:].lower()
+        data = write(self.display, show, form, width, named or shown, effect)
+        self._writable(path).write_bytes(data)
+
+    def report(self, path: str | Path, *, with_table: bool = False) -> None:
+        """Write one HTML file that opens offline. `with_table`, it bounds its readers' lists."""
         from evalues_core.report import html
 
-        self._writable(path).write_bytes(html.render(self.display))
+        self._writable(path).write_bytes(html.render(self.display, with_table=with_table))
 
     def save(self, path: str | Path) -> None:
         """Write the data with every decision about it. `analyse` and the dashboard open it."""

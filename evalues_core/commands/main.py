@@ -6,6 +6,7 @@ import click
 
 from evalues_core.commands.app import app
 from evalues_core.commands.bounds import bounds
+from evalues_core.commands.figure import figure
 from evalues_core.commands.report import report
 from evalues_core.commands.study import study
 from evalues_core.commands.terminal import spell_what_cannot_be_printed
@@ -34,7 +35,7 @@ class _Commands(click.Group):
             raise _Refusal("This needs more memory than the machine has free.") from error
 
 
-@click.group(cls=_Commands, commands=[app, bounds, report, study])
+@click.group(cls=_Commands, commands=[app, bounds, figure, report, study])
 @click.version_option(__version__)
 def main() -> None:
     """Of the results you picked after looking at your data, how many are real?"""

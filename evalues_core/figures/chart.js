@@ -8,7 +8,7 @@ window.evaluesChart = (() => {
   async function paint(chart, width) {
     const { host, plot, spec } = chart;
     const { color, fontFamily } = getComputedStyle(host);
-    const layout = (width < NARROW && spec.narrow) || (width < MEDIUM && spec.medium) || spec.layout;
+    const layout = (width < NARROW && ((width >= 520 && spec.middle) || spec.narrow)) || (width < MEDIUM && spec.medium) || spec.layout;
     const frame = JSON.stringify([spec.data.map(({ x, y, ...style }) => style), withoutBounds(layout), width, color]);
     const points = JSON.stringify(spec.data.map(({ x, y }) => ({ x, y })));
     const sameFrame = frame === chart.frame;

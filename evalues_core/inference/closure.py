@@ -160,6 +160,11 @@ class ClosedTest:
         threshold = self._threshold(alpha)
         return self._set_bound(self._positions(selection, labels), threshold)
 
+    def shortcut(self, alpha: float) -> dict[str, Any]:
+        """All that report/bounds.js needs to bound any set from its ranks."""
+        threshold, uncertain = self._threshold(alpha), self._certain < self.hypotheses
+        return {"certain": self._certain} | (self._closure.shortcut(threshold) if uncertain else {})
+
     def weighted_bound(
         self,
         weights: ArrayLike,

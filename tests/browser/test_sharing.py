@@ -98,7 +98,8 @@ def test_save_and_reopen_and_the_report_offline(visit, browser, tmp_path):
         expect(tip(reader)).to_contain_text("are true discoveries: extremely significant (p = ")
         drag(reader, point(reader, 10, 30), point(reader, 50, 70))
         reader.wait_for_function(
-            "document.querySelector('.ev-chart').firstChild._fullLayout.xaxis5.range[1] < 52"
+            "document.querySelector('[data-name=discovery-matrices]')"
+            ".firstChild._fullLayout.xaxis5.range[1] < 52"
         )
         assert len(set(ranges(reader))) == 2
         chart(reader, "gene-sets")

@@ -84,6 +84,10 @@ class Closure(ABC):
         """The bound for all the values."""
         return len(self.steps(threshold))
 
+    def shortcut(self, threshold: float) -> dict[str, object]:
+        """The name and inputs of the twin of `bound` in report/bounds.js, if it has one."""
+        raise NotImplementedError
+
 
 class PaddedClosure(Closure):
     """For methods whose weakest padding differs from window to window.

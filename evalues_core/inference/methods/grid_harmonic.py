@@ -54,6 +54,16 @@ class GridClosure(PaddedClosure):
 
         return bisect_left(range(most), True, key=survives)
 
+    def shortcut(self, threshold: float) -> dict[str, object]:
+        return {
+            "rule": "grid",
+            "p": self.values[self.values < threshold * (1 + 1e-9)],
+            "size": len(self.values),
+            "largest": self.largest_survivor(threshold),
+            "level": threshold,
+            "one": grid_kernels.ONE,
+        }
+
     def cells(self, windows: Windows) -> Floats:
         weakest = partial(meter.run, grid_kernels.weakest, self.values, self._inverses(1.0))
         size, live = len(self.values), np.empty(len(self.values))

@@ -86,6 +86,12 @@ class MeanClosure(Closure):
     def bound(self, ranks: Ints, threshold: float) -> int:
         return len(self._steps_of(self.values[ranks], threshold))
 
+    def shortcut(self, threshold: float) -> dict[str, object]:
+        self.steps(threshold)  # It finds the shortfall.
+        e, shortfall = self.values[self.values > threshold], self._shortfalls[threshold]
+        excesses = np.minimum(e - threshold, 2 * shortfall + 1)
+        return {"rule": "mean", "excesses": excesses, "shortfall": shortfall}
+
     @cached_property
     def _sums(self) -> Floats:
         meter.spend(5 * len(self.values))

@@ -78,6 +78,13 @@ class PermutationClosure(Closure):
     def bound(self, ranks: Ints, threshold: float) -> int:
         return len(self._steps_of(self.values[ranks], threshold))
 
+    def shortcut(self, threshold: float) -> dict[str, object]:
+        tolerated = int(self._shares.searchsorted(threshold)) - 1
+        critical = self._template.critical(np.append(self._pivots, np.inf)[tolerated])
+        first = np.maximum.accumulate(critical).searchsorted(self.values, side="right")
+        allowances = self._template.places[first[first < len(critical)]] - 1
+        return {"rule": "allowances", "allowances": allowances}
+
     def cells(self, windows: Windows) -> Floats:
         pivots = np.empty(len(windows.starts))
         for first in range(0, len(pivots), _WINDOWS_AT_ONCE):

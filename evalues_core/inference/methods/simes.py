@@ -110,6 +110,11 @@ class SimesClosure(Closure):
     def bound(self, ranks: Ints, threshold: float) -> int:
         return len(self._steps_of(self.values[ranks], threshold))
 
+    def shortcut(self, threshold: float) -> dict[str, object]:
+        self.steps(threshold)  # It finds s_h.
+        p, rate = self.values[self.values < threshold], self._surviving[threshold] / threshold
+        return {"rule": "allowances", "allowances": np.floor(p * rate)}
+
     @cached_property
     def _levels(self) -> tuple[Floats, Floats, Floats]:
         """By d = K − h: s_h, the least level with that d, and the largest slope it rejects."""
