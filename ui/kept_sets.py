@@ -32,9 +32,8 @@ def more_answers(desk: Desk, display: Display, rule: Rule, positions: Ints) -> N
     analysis, fdr = display.analysis, desk.work.recipe.picker.fdr
 
     def sentences() -> tuple[str, str]:
-        direction = answers.direction_sentence(analysis, positions)
-        chance = answers.yardstick_sentence(analysis, len(positions))
-        return f"{direction} {chance}", answers.fdr_sentence(analysis, positions, fdr)
+        listing = answers.fdr_sentence(analysis, positions, fdr)
+        return answers.beside_a_bound(analysis, positions), listing
 
     with work.progress_bar("Comparing with random sets…"):
         bounds, listing = remember("more", (desk.key, display.key, rule, fdr), sentences)

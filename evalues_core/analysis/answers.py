@@ -90,11 +90,13 @@ def yardsticks(analysis: Analysis, sizes: list[int]) -> list[int]:
     return [between(size) for size in progress.each(sizes)]
 
 
-def yardstick_sentence(analysis: Analysis, size: int) -> str:
+def beside_a_bound(analysis: Analysis, positions: Ints) -> str:
+    """A set's halves, and the yardstick."""
+    (chance,) = yardsticks(analysis, [len(positions)])
     return (
-        f"A random set of {size:,} gets about {yardsticks(analysis, [size])[0]:,}. That is a "
-        "yardstick, not a test of enrichment."
-    )
+        f"{direction_sentence(analysis, positions)} A random set of {len(positions):,} gets about "
+        f"{chance:,}. That is a yardstick, not a test of enrichment."
+    ).strip()
 
 
 def sets_table(

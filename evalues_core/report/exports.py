@@ -14,6 +14,11 @@ from evalues_core.support.types import Scale
 
 _EVERY_ROW_UP_TO = 1_000_000
 _MAX_SIDE = 500
+SET_COLUMNS = {
+    "up": "of those that look up",
+    "down": "of those that look down",
+    "random": "a random set gets about",
+}
 
 
 def heading(display: Display, method: Method) -> str:
@@ -56,8 +61,7 @@ def visible_cells(display: Display) -> pd.DataFrame:
 def sets(ranked: pd.DataFrame, display: Display) -> pd.DataFrame:
     """`Analysis.ranked` with full headings. Proportions are lower bounds, so they round down."""
     names = {method.name: heading(display, method) for method in display.methods}
-    names |= {"up": "of those that look up", "down": "of those that look down"}
-    names["random"] = "a random set gets about"
+    names |= SET_COLUMNS
     frame = ranked.assign(proportion=10_000 * ranked["bound"] // ranked["size"] / 10_000)
     return frame.rename(
         columns=names | {"bound": names[display.analysis.method.name]}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from evalues_core.analysis import Files
+from evalues_core.analysis import Files, answers
 from evalues_core.analysis.rules import NamedSet
 from evalues_core.examples import EXAMPLES
 from evalues_core.figures import tables
@@ -61,11 +61,14 @@ def _gene_sets(display: Display, matches: Matches) -> list[Part]:
     if not sets:
         return [matches.summary]
     bounds = display.analysis.ranked(sets, display.compared)
+    shown = {name: sets[name] for name in bounds.index[:_MANY_SETS]}
+    frame = answers.sets_table(display.analysis, shown, display.compared).drop(columns="proportion")
     caption = f"True discoveries, at least, at {display.analysis.confidence}"
     if len(bounds) > _MANY_SETS:
         caption += f": the first {_MANY_SETS} of {len(bounds):,} sets"
-    header = ["Set", "Size", *map(display.label, display.methods)]
-    rows = bounds.head(_MANY_SETS).drop(columns="proportion").reset_index().to_numpy().tolist()
+    names = {method.name: display.label(method) for method in display.methods}
+    names |= exports.SET_COLUMNS | {"size": "Size", "bound": names[display.analysis.method.name]}
+    header, rows = ["Set", *map(names.__getitem__, frame)], frame.reset_index().to_numpy().tolist()
     return [matches.summary, set_bars(bounds, display), tables.table(caption, header, rows)]
 
 
@@ -90,6 +93,7 @@ def of_table(display: Display, files: Files) -> Contents:
         contents.facts.append((f"Set “{named.name}”", named.rule.describe()))
         contents.findings.append(analysis.finding(positions, f"“{named.name}”"))
         parts.append(tables.set_table(display, named.name, positions))
+        parts.append(answers.beside_a_bound(analysis, positions))
     if parts:
         contents.sections.append(("Named sets", parts))
     if files.gmt and (matches := analysis.gene_sets):
