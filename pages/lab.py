@@ -19,6 +19,7 @@ from evalues_core.simulation.study import (
     Sweep,
     Swept,
 )
+from evalues_core.simulation.study_looks import MAX_LOOKS
 from evalues_core.simulation.study_presets import STUDIES
 from evalues_core.simulation.study_results import StudyResults
 from evalues_core.simulation.study_runs import Records, run_for
@@ -115,6 +116,8 @@ def _expert_controls() -> None:
             lambda given: STUDY.update(given=None if given == "both" else given),
         ),
     )
+    hint = "The data arrive in this many batches, and every look’s bounds must hold."
+    st.number_input("Looks", 1, MAX_LOOKS, help=hint, **STUDY.bind("looks"))
     st.checkbox(
         "Apply BH, then pick a pathway",
         **controlled(

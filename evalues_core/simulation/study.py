@@ -10,6 +10,7 @@ from evalues_core.inference.fields import Methods, safest_first
 from evalues_core.inference.methods import PERMUTATION, TALK, Method
 from evalues_core.simulation.model import MAX_CORRELATION, MAX_MEAN, Simulation
 from evalues_core.simulation.sample_model import Samples
+from evalues_core.simulation.study_looks import MAX_LOOKS
 from evalues_core.support.settings import Settings
 from evalues_core.support.types import Ints, Scale
 
@@ -97,6 +98,7 @@ class Study(Settings):
     sweep: Sweep | None = None
     pathway: Pathway | None = None
     samples: Samples | None = None  # Raw samples are drawn, and only their p-values are given.
+    looks: int = Field(default=1, ge=1, le=MAX_LOOKS)  # If several, every look's bounds must hold.
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
@@ -106,10 +108,13 @@ class Study(Settings):
             raise ValueError("the permutation method needs a study of raw samples")
         if self.samples and self.given:
             raise ValueError("raw samples always give p-values, so leave out given")
-        if self.samples and self.draws > self.MAX_VALUES:
-            raise ValueError(
-                f"K × samples is {self.draws:,}, over the limit of {self.MAX_VALUES:,}"
-            )
+        if self.looks > 1 and (self.samples or self.given or self.pathway):
+            raise ValueError("repeated looks go without raw samples, a pathway or one given kind")
+        if (self.samples or self.looks > 1) and self.draws > self.MAX_VALUES:
+            what = "samples" if self.samples else "looks"
+            raise ValueError(f"K × {what} is {self.draws:,}, over the limit of {self.MAX_VALUES:,}")
+        if self.looks > 1 and self.sweep and self.sweep.over == "alternative":
+            raise ValueError("an e-process assumes no one strength that could be swept")
         if (self.given == "p" or self.samples) and self.sweep and self.sweep.over == "alternative":
             raise ValueError("e-values made from p-values assume no strength that could be swept")
         if self.runs > self.MAX_RUNS:
@@ -132,7 +137,7 @@ class Study(Settings):
     @property
     def draws(self) -> int:
         """How many numbers one run draws."""
-        return self.simulation.size * (self.samples.count if self.samples else 1)
+        return self.simulation.size * (self.samples.count if self.samples else self.looks)
 
     @property
     def chosen(self) -> list[Method]:
@@ -141,6 +146,12 @@ class Study(Settings):
     def describe(self) -> str:
         """The simulation as a sentence."""
         text = self.simulation.describe()
+        if self.looks > 1:
+            return (
+                f"{text.partition('The e-values')[0]}These are z statistics after the last of "
+                f"{self.looks} equal batches. Each batch is followed by a look, with two-sided "
+                f"p-values and e-processes, and the best bound counts. Seed {self.simulation.seed}."
+            )
         if self.given == "p" or self.samples:
             model = text.partition("The e-values")[0]
             if self.samples:
@@ -162,9 +173,9 @@ class LabStudy(Study):
         size = self.simulation.size
         if size > self.MAX_SIZE:
             raise ValueError(f"the lab takes up to {self.MAX_SIZE:,} hypotheses, not {size:,}")
-        if size * self.runs > self.MAX_DRAWS:
+        if (draws := size * self.looks * self.runs) > self.MAX_DRAWS:
             raise ValueError(
-                f"K × repeats × points is {size * self.runs:,}, over the lab's limit of "
-                f"{self.MAX_DRAWS:,}: lower the repeats first, or use “evalues study”"
+                f"K × {'looks × ' * (self.looks > 1)}repeats × points is {draws:,}, over the lab's "
+                f"limit of {self.MAX_DRAWS:,}: lower the repeats first, or use “evalues study”"
             )
         return self

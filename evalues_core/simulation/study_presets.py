@@ -91,6 +91,13 @@ STUDIES = {
         ),
         "Ignored batches",
     ),
+    "peeking": StudyPreset(
+        "Looking at 20 null metrics 50 times breaks the methods for p-values, but not U₁.",
+        Study(
+            simulation=Simulation(size=20, signals=0), methods=("hommel", "u1", "simes"), looks=50
+        ),
+        "Peeking",
+    ),
 } | {
     guide_preset(shape, given): StudyPreset(
         f"For the guide: {simulation.signals} signals of strength {-simulation.mean:g} among "

@@ -13,6 +13,7 @@ from evalues_core.inference.methods import PERMUTATION, Method
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.sample_model import Samples
 from evalues_core.simulation.study import SHORT_LIST, Study
+from evalues_core.simulation.study_looks import survives_peeking
 from evalues_core.simulation.study_runs import Records, batches
 from evalues_core.support.types import Floats
 
@@ -72,9 +73,17 @@ class Outcome:
     alpha: float
     records: Records
     samples: Samples | None = None
+    looks: int = 1
+
+    @property
+    def peeks(self) -> bool:
+        """Whether it is looked at more often than its guarantee allows."""
+        return self.looks > 1 and not survives_peeking(self.method)
 
     @property
     def assumption(self) -> str:
+        if self.peeks:
+            return "one look, planned in advance"
         needs_exact = self.samples and self.method != PERMUTATION
         return self.method.assumption + (", with exact p-values" if needs_exact else "")
 
@@ -82,7 +91,7 @@ class Outcome:
     def holds(self) -> bool:
         if self.samples:
             return self.samples.allows(self.method, self.simulation)
-        return self.simulation.allows(self.method)
+        return not self.peeks and self.simulation.allows(self.method)
 
     @property
     def coverage(self) -> Estimate:
@@ -128,9 +137,16 @@ class StudyResults:
 
     def outcomes(self, point: int = 0) -> list[Outcome]:
         """Every method at one of the study's points; by default, the simulation as it was set."""
-        simulation, alpha = self.study.points[point], self.study.alpha
+        simulation, study = self.study.points[point], self.study
         return [
-            Outcome(method, simulation, alpha, self.records[:, point, i], self.study.samples)
+            Outcome(
+                method,
+                simulation,
+                study.alpha,
+                self.records[:, point, i],
+                study.samples,
+                study.looks,
+            )
             for i, method in enumerate(self.study.chosen)
         ]
 
@@ -188,6 +204,7 @@ class StudyResults:
                 "alternative": simulation.assumed_mean,
                 **(samples.model_dump() if samples else {}),
                 "given": "p" if samples else self.study.given or "both",
+                "looks": self.study.looks,
                 "repeats": self.done,
                 "alpha": self.study.alpha,
                 "truth": found["truth"],

@@ -12,6 +12,7 @@ from evalues_core.inference.fdr import BH
 from evalues_core.inference.methods import Method
 from evalues_core.simulation.model import Simulation
 from evalues_core.simulation.study import SHORT_LIST, Study
+from evalues_core.simulation.study_looks import each_look
 from evalues_core.support.types import Ints
 
 # What one run records of one method. Without a pathway, the last five stay 0.
@@ -45,7 +46,19 @@ def _bh_then_pick(evidence: Evidence, alpha: float, members: Ints) -> tuple[Ints
 
 
 def _run(study: Study, methods: list[Method], point: Simulation, run: int) -> list[tuple]:
-    evidence = study.samples.evidence(point, run) if study.samples else point.evidence(run)
+    if study.looks == 1:
+        evidence = study.samples.evidence(point, run) if study.samples else point.evidence(run)
+        return _look(study, methods, point, evidence)
+    # A researcher who may stop at any look errs if any look does, and reports the best.
+    looks = np.array([_look(study, methods, point, e) for e in each_look(point, run, study.looks)])
+    best = looks.max(axis=0)
+    best[:, 0] = looks[:, :, 0].min(axis=0)
+    return list(map(tuple, best))
+
+
+def _look(
+    study: Study, methods: list[Method], point: Simulation, evidence: Evidence
+) -> list[tuple]:
     alpha, signals = study.alpha, point.false_nulls
     if study.given:
         values = evidence.ranking(study.given).given

@@ -1,0 +1,80 @@
+"""Several contrasts as one family: every row of each stays a hypothesis."""
+
+from dataclasses import fields, replace
+
+import numpy as np
+import pandas as pd
+
+from evalues_core import tables
+from evalues_core.several.hypotheses import SeveralHypotheses
+from evalues_core.several.parts import Parts
+from evalues_core.several.settings import Several
+from evalues_core.support.types import MAX_HYPOTHESES, Scale
+from evalues_core.tables import Choices, Question, Table, TableHypotheses
+from evalues_core.tables.interpreting.kinds import as_p
+from evalues_core.tables.repeats import mostly_repeats
+
+_JOINT = "The {} contrasts are one family, so the bounds hold for all of them at once."
+
+
+def long_family(table: Table, choices: Choices, several: Several) -> SeveralHypotheses:
+    """A long table is a family as it stands, unless IDs repeat even within a contrast."""
+    one = tables.interpret(table, choices.model_copy(update={"rows": choices.rows or "separate"}))
+    labels = one.labels(str(several.by))
+    if choices.rows is None and one.id_column and mostly_repeats(one.ids + "\t" + labels):
+        raise Question(
+            f"Most IDs occur more than once even within one value of “{several.by}”. If those rows "
+            "are repeated results for one hypothesis, each would count as a discovery.",
+            "rows",
+            ["separate"],
+            {"Each row is a different hypothesis": {"rows": "separate"}},
+        )
+    one = replace(one, conversion=f"{_JOINT.format(labels.nunique())} {one.conversion}")
+    return SeveralHypotheses(
+        **{field.name: getattr(one, field.name) for field in fields(one)},
+        contrast_column=several.by,
+        settled={"choices": one.choices, "several": several},
+    )
+
+
+def _rows(name: str, one: TableHypotheses, scale: Scale) -> pd.DataFrame:
+    """One contrast, under names that all share, and then its other columns."""
+    values = as_p(one.values, one.scale) if scale == "p" else one.values
+    columns = {"id": one.ids, "contrast": name, scale: values}
+    one_sided = one.choices and one.choices.side in ("greater", "less")
+    roles = {"effect": None if one_sided else one.effect_column, "adjusted": one.adjusted_column}
+    columns |= {role: one.column(column) for role, column in roles.items() if column}
+    used = {*columns, *roles, *roles.values(), one.id_column, one.value_column}
+    return pd.DataFrame(columns | {c: one.column(c) for c in one.table.frame if c not in used})
+
+
+def stacked_family(parts: Parts) -> SeveralHypotheses:
+    every = list(parts.read.values())
+    scale: Scale = "e" if all(one.scale == "e" for one in every) else "p"
+    if (total := sum(one.hypotheses for one in every)) > MAX_HYPOTHESES:
+        raise ValueError(f"{total:,} hypotheses are over the limit of {MAX_HYPOTHESES:,}.")
+    blocks = [_rows(name, one, scale) for name, one in parts.read.items()]
+    kinds = [{(c, dtype.kind in "iuf") for c, dtype in block.dtypes.items()} for block in blocks]
+    shared = {name for name, _ in set.intersection(*kinds)} | {"effect", "adjusted"}
+    frame = pd.concat([b[[c for c in b if c in shared]] for b in blocks], ignore_index=True)
+    mixed = any(one.scale != scale for one in every)
+    conversions = [_JOINT.format(len(every)), *dict.fromkeys(one.conversion for one in every)]
+    return SeveralHypotheses(
+        name=parts.name,
+        scale=scale,
+        values=frame[scale].to_numpy(),
+        hypotheses=total,
+        missing=sum(one.missing for one in every),
+        conversion=" ".join(conversions + ["Each e-value becomes p = min(1, 1/e)."] * mixed),
+        notes=(*parts.found.notes, *parts.remarks("notes")),
+        warnings=parts.remarks("warnings"),
+        table=Table(frame, parts.name),
+        rows=np.arange(len(frame)),
+        value_column=scale,
+        kind=scale,
+        id_column="id",
+        effect_column="effect" if "effect" in frame else None,
+        adjusted_column="adjusted" if "adjusted" in frame else None,
+        contrast_column="contrast",
+        settled=parts.settled,
+    )
