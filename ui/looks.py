@@ -71,8 +71,8 @@ def _frame(
             **controlled("look", player.look + 1, lambda number: player.move(number - 1)),
         )
     text.aside(
-        f"The discovery matrix at “{names[player.look]}”, from that look alone. Every bound "
-        "elsewhere is the best of all looks."
+        f"The discovery matrix at “{names[player.look]}” alone, coloured as the one further down. "
+        "Every other bound is the best of all looks."
     )
 
 

@@ -70,7 +70,13 @@ def history_plot(analysis: Analysis, sets: Mapping[str, Ints | None]) -> Figure:
 def look_heatmap(display: Display, look: int, window: Viewport) -> Figure:
     """The discovery matrix of one look alone."""
     then = Display(breakdown.at_look(display.analysis, look), display.view.changed(methods=()))
-    return heatmaps(method_panels(then), display.analysis.hypotheses, window)
+    drawn = heatmaps(method_panels(then), display.analysis.hypotheses, window)
+    # It fills half a page, so it leaves the legend to the matrix of all looks.
+    layout = drawn["layout"] | {"height": 320, "showlegend": False}
+    layout["xaxis"] |= {"domain": [0, 1]}
+    layout["yaxis"] |= {"domain": [0.14, 0.87]}
+    layout["annotations"][0] |= {"y": 0.87}
+    return drawn | {"layout": layout, "narrow": layout}
 
 
 def study_bars(analysis: Analysis, studies: pd.DataFrame) -> Figure:

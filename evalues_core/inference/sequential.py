@@ -22,10 +22,12 @@ def _mixture(sums: Floats, sizes: Floats, both: bool, shifts: Floats, weights: F
         if both and s < 150:
             # A shift doubles every second step, so squaring gives all the other exponentials.
             tilt, later = math.exp(shifts[-1] * s), math.exp(shifts[-2] * s)
+            back, later_back = 1 / tilt, 1 / later
             decay = math.exp(-n * shifts[-1] ** 2 / 2)
             for k in range(len(shifts) - 1, -1, -1):
-                total += weights[k] * (tilt + 1 / tilt) * decay
+                total += weights[k] * (tilt + back) * decay
                 tilt, later, decay = later, tilt * tilt, decay * decay
+                back, later_back = later_back, back * back
         else:
             for k in range(len(shifts)):
                 total += weights[k] * math.exp(shifts[k] * (s - n * shifts[k] / 2))
@@ -40,5 +42,4 @@ def e_process(sums: ArrayLike, sizes: ArrayLike, *, two_sided: bool = True) -> F
     Under the null it is a martingale if each look adds independent normal observations.
     """
     s, n = np.broadcast_arrays(np.asarray(sums, float), np.asarray(sizes, float))
-    flat = (np.require(part, requirements="CO").ravel() for part in (s, n))
-    return _mixture(*flat, two_sided, SHIFTS, WEIGHTS).reshape(s.shape)
+    return _mixture(s.flatten(), n.flatten(), two_sided, SHIFTS, WEIGHTS).reshape(s.shape)

@@ -50,8 +50,8 @@ def _arms(table: Table) -> tuple[str, ...]:
     arms: dict[str, dict[int, str]] = {}
     for name in table.numeric_columns:
         for role, words in enumerate(_ARM):
-            label, found = re.subn(rf"\b({words})(?=\d*\b)", "", names.words(name), count=1)
-            if found and label.strip():
+            label, named = re.subn(rf"\b({words})(?=\d*\b)", "", names.words(name), count=1)
+            if named and label.strip():
                 arms.setdefault(label.strip(), {})[role] = name
     whole = [label for label in arms if len(arms[label]) == len(_ARM)]
     whole.sort(key=lambda label: label in ("c", "control", "ctrl", "a", "0", "placebo"))

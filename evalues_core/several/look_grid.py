@@ -47,11 +47,16 @@ def _ids(table: Table, key: str | None) -> pd.Series:
     return first.str.cat(rest, " / ") if rest else first
 
 
+def _coded(parts: Sequence[pd.Series]) -> tuple[Ints, pd.Index]:
+    """A number for each cell, counting up in the order of first appearance, and their values."""
+    return pd.factorize(pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0])
+
+
 def _in_time(cells: Sequence[pd.Series]) -> tuple[Ints, pd.Index, bool]:
     """Each row's look, the looks in order, and whether they have an order of their own."""
     if len({part.dtype.kind in "iuf" for part in cells}) > 1:
         raise ValueError("Some looks are numbers and some are not. Write them all alike.")
-    codes, looks = pd.factorize(pd.concat(cells, ignore_index=True))
+    codes, looks = _coded(cells)
     if looks.dtype.kind not in "iuf":
         # Only ISO dates, since 03/04 may be in March or in April.
         with suppress(ValueError):
@@ -59,7 +64,7 @@ def _in_time(cells: Sequence[pd.Series]) -> tuple[Ints, pd.Index, bool]:
         if looks.dtype.kind != "M":
             return codes, looks, False
     places, looks = pd.factorize(looks, sort=True)
-    return places[codes], looks, True
+    return codes if (np.diff(places) == 1).all() else places[codes], looks, True
 
 
 def _check_sequence(grid: Grid, look: Ints, hypothesis: Ints) -> None:
@@ -105,14 +110,13 @@ def lay_out(tables: Sequence[Table], columns: Columns) -> Grid:
     look, looks, ordered = _in_time(times)
     progress.report(0.2)
     names = [_ids(table, columns.choices.id_column) for table in tables]
-    hypothesis, ids = pd.factorize(pd.concat(names, ignore_index=True))
+    hypothesis, ids = _coded(names)
     if len(looks) * len(ids) > MAX_CELLS:
         raise ValueError(
             f"{len(looks):,} looks at {len(ids):,} hypotheses are over the limit of {MAX_CELLS:,} "
             "in all. Keep fewer looks, chosen without regard to their results."
         )
     found = [statistics(table, columns) for table in tables]
-    # Codes count up in the order of first appearance.
     first_rows = np.maximum.accumulate(hypothesis).searchsorted(np.arange(len(ids)))
     shape, known = (len(looks), len(ids)), int(first_rows.searchsorted(len(times[0])))
     sizes = None if found[0][1] is None else np.full(shape, np.nan)
@@ -123,6 +127,8 @@ def lay_out(tables: Sequence[Table], columns: Columns) -> Grid:
         rows = slice(start, start := start + len(values))
         if not ordered:
             _check_sequence(grid, look[rows], hypothesis[rows])
-        _enter(grid, look[rows] * len(ids) + hypothesis[rows], values, size, settled)
+        cells = look[rows] * len(ids)
+        cells += hypothesis[rows]
+        _enter(grid, cells, values, size, settled)
         settled = max(settled, int(look[rows].max()))
     return grid

@@ -155,7 +155,7 @@ def look_hypotheses(
             f"Added rows brought {counted(len(grid.ids) - grid.known, 'new ID')}. Bounds given "
             f"earlier for a total below {total:,} no longer stand."
         )
-    name = every[0].name + f" and {len(every) - 1} more" * (len(every) > 1)
+    name = wording.files([table.name for table in every])
     looks = f"{counted(len(grid.looks), 'look')} by “{columns.several.look}”."
     # The list has been found whole, and stays so when its signals grow stronger.
     settled = columns.choices.model_copy(update={"complete": True})

@@ -67,7 +67,7 @@ def match(parts: Parts) -> Matched:
     places = np.split(codes, np.cumsum(list(map(len, lists)))[:-1])
     for place, (name, one) in enumerate(parts.read.items()):
         at, kept = places[place], np.arange(len(one.values))
-        if repeats := len(at) - np.count_nonzero(np.bincount(at)):
+        if repeats := len(at) - int(np.count_nonzero(np.bincount(at))):
             # The first row of a sorted table would be the strongest, and so a biased choice.
             kept = np.argsort(one.values if one.scale == "e" else -one.values, kind="stable")
             kept = kept[np.unique(at[kept], return_index=True)[1]]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from evalues_core import tables
-from evalues_core.several import splitting
+from evalues_core.several import splitting, wording
 from evalues_core.several.settings import Part, Several, TableQuestion
 from evalues_core.several.splitting import Reader
 from evalues_core.support import progress
@@ -32,8 +32,7 @@ class Parts:
 
     @property
     def name(self) -> str:
-        files = list(dict.fromkeys(one.name for one in self.read.values()))
-        return files[0] + f" and {len(files) - 1} more" * (len(files) > 1)
+        return wording.files([one.name for one in self.read.values()])
 
     @property
     def settled(self) -> dict[str, object]:

@@ -9,7 +9,7 @@ from scipy import special
 
 from evalues_core.inference.sequential import LARGEST, e_process
 from evalues_core.several.matching import Matched
-from evalues_core.support.types import Floats
+from evalues_core.support.types import Floats, Mask
 
 _TINY = float(np.finfo(np.float64).tiny)
 
@@ -64,8 +64,8 @@ def replicated(matched: Matched, *, on_e: bool) -> Floats:
     return np.where(void | _opposed(matched), 1, matched.p.max(axis=0))
 
 
-def _opposed(matched: Matched) -> np.ndarray:
-    return (matched.signs > 0).any(axis=0) & (matched.signs < 0).any(axis=0)
+def _opposed(matched: Matched) -> Mask:
+    return matched.signs.min(axis=0) * matched.signs.max(axis=0) < 0
 
 
 def averaged(e: Floats, matched: Matched, sizes: Floats) -> Floats:

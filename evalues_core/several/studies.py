@@ -53,9 +53,9 @@ def _check_unselected(parts: Parts, matched: Matched) -> None:
                 p[present[later] & present[earlier]],
                 p[~present[later] & present[earlier]],
             )
-            if min(len(taken), len(left)) >= 5 and np.median(taken) < min(
-                STRONG, np.quantile(left, 0.05)
-            ):
+            if min(len(taken), len(left)) < 5:
+                continue
+            if np.median(taken) < min(STRONG, np.quantile(left, 0.05)):
                 raise wording.other_rule(
                     f"Table {later + 1}, “{names[later]}”, holds mostly the strongest features of "
                     f"“{names[earlier]}”. If those results decided what it tested, the studies "
@@ -91,6 +91,8 @@ def _notes(parts: Parts, matched: Matched, on_e: bool) -> Iterator[str]:
             "Directions are not compared, since there is no signed effect of a two-sided test in "
             f"{', '.join(names[~matched.signed])}."
         )
+    elif rule != "averaged" and not on_e:
+        yield "Each p-value is taken to be a two-sided test of its effect."
     if flipped := [n for n, part in zip(names, parts.several.each, strict=True) if part.flipped]:
         yield f"The effects of {', '.join(flipped)} are turned round."
     if rule == "continued" and not matched.present[0].all():

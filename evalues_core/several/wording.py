@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from evalues_core.support.phrases import counted
 from evalues_core.support.types import Floats
 from evalues_core.tables.choices import Question
 
@@ -53,6 +54,11 @@ OWN_E_VALUES = (
     "each hypothesis's e-values are an e-process on all its data so far, such as a running "
     "product, and a look is the same moment for all hypotheses"
 )
+
+
+def files(names: list[str]) -> str:
+    first, *others = dict.fromkeys(names)
+    return f"{first} and {counted(len(others), 'more file')}" if others else first
 
 
 def formula(rule: str, on_e: bool, sizes: Floats) -> str:

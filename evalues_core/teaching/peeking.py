@@ -10,7 +10,7 @@ from evalues_core.inference.sequential import e_process
 from evalues_core.support import progress
 from evalues_core.support.types import Floats
 
-ALPHA, METRICS, LOOKS, RUNS = 0.05, 20, 50, 1000
+ALPHA, METRICS, LOOKS, RUNS = 0.05, 20, 50, 4000
 REAL, STRENGTH = 5, 4.0  # For the cost: so many metrics have a z of this mean at the last look.
 SHOWN = 30  # Runs that can be watched.
 _N = np.arange(1.0, LOOKS + 1)[:, None]
@@ -43,8 +43,8 @@ def peeks(real: int = 0) -> Peeks:
     """The same seeded runs, with this many real metrics."""
     random, found = np.random.RandomState(9), []
     drift = STRENGTH / np.sqrt(LOOKS) * (np.arange(METRICS) < real)
-    for _ in progress.each(range(10)):
-        steps = random.standard_normal((RUNS // 10, LOOKS, METRICS)) + drift
+    for _ in progress.each(range(RUNS // 100)):
+        steps = random.standard_normal((100, LOOKS, METRICS)) + drift
         found.append(_merged(steps.cumsum(axis=1)))
     return Peeks({name: np.concatenate([part[name] for part in found]) for name in found[0]})
 

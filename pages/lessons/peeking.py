@@ -14,11 +14,12 @@ from ui.chart import chart
 from ui.state import Stored
 
 _POWER = 0.8
+_TELLING = 5  # A run in which Simes is fooled on the way, though not at the end.
 
 
 class Controls(Settings):
     looks: int = Field(default=LOOKS, ge=1, le=LOOKS)
-    run: int = Field(default=1, ge=1, le=SHOWN)
+    run: int = Field(default=_TELLING, ge=1, le=SHOWN)
     real: bool = False
 
 

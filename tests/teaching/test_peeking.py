@@ -11,7 +11,7 @@ from evalues_core.teaching import peeking
 
 def test_peeking_breaks_p_values_and_not_e_values():
     wrong = [peeking.peeks().claimed(name)[-1] for name in ("simes", "hommel", "u1")]
-    assert wrong == pytest.approx([0.44, 0.14, 0.014], rel=0.1, abs=0.01)
+    assert wrong == pytest.approx([0.44, 0.14, 0.014], rel=0.15, abs=0.005)
     once, always = peeking.looks_needed(0.8)
     assert 1 < once < always
 

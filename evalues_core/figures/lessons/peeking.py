@@ -37,8 +37,8 @@ def _lines(values: dict[str, Floats], looks: int, y: dict[str, Any], **layout: A
 def one_run(run: int, looks: int, *, real: bool) -> Figure:
     """A discovery is claimed whenever a line dips below the level."""
     p = {name: values[run] for name, values in peeks(REAL * real).p.items()}
-    ticks = {"tickvals": [0.001, 0.01, ALPHA, 1], "hoverformat": ".2g"}
-    return _lines(p, looks, axis("this run’s p, or 1/e", type="log", range=[-3.2, 0.1], **ticks))
+    ticks = {"tickvals": [0.01, ALPHA, 0.2, 1], "tickformat": ".2~g"}
+    return _lines(p, looks, axis("this run’s p, or 1/e", type="log", range=[-2.4, 0.1], **ticks))
 
 
 def many_runs(looks: int, *, real: bool) -> Figure:
