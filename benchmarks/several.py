@@ -24,11 +24,13 @@ def _home(mean: float) -> str:
 def run() -> Iterator[tuple[str, float, str]]:
     files = [study(seed, 25_000, 2000).to_csv(index=False).encode() for seed in range(10)]
     for rule in ("pooled", "continued", "replicated", "averaged", "family"):
-        apart, together = medians(
+        parsed, apart, together = medians(
+            lambda: [tables.read_table(file) for file in files],
             lambda: [tables.interpret(tables.read_table(file)) for file in files],
             lambda rule=rule: analyse(files, combine=rule).bound(),
         )
         yield f"Ten tables of 25,000 rows read and {rule}, over reading", together / apart, "≤ 2"
+        yield "The same, over parsing alone", together / parsed, ""
 
     long = history(1, 10_000, 365, 1000, 0.2).to_csv(index=False, float_format="%.6g").encode()
     reading, following = medians(

@@ -16,18 +16,20 @@ LARGEST = 1e290  # Lowering an e-value keeps it valid, and sums of these cannot 
 
 @kernel
 def _mixture(sums: Floats, sizes: Floats, both: bool, shifts: Floats, weights: Floats) -> Floats:
-    e = np.empty(len(sums))
+    e, decayed, known = np.empty(len(sums)), np.empty(len(shifts)), -1.0
     for i in range(len(sums)):
         s, n, total = abs(sums[i]) if both else sums[i], sizes[i], 0.0
         if both and s < 150:
             # A shift doubles every second step, so squaring gives all the other exponentials.
-            tilt, later = math.exp(shifts[-1] * s), math.exp(shifts[-2] * s)
-            back, later_back = 1 / tilt, 1 / later
-            decay = math.exp(-n * shifts[-1] ** 2 / 2)
-            for k in range(len(shifts) - 1, -1, -1):
-                total += weights[k] * (tilt + back) * decay
-                tilt, later, decay = later, tilt * tilt, decay * decay
-                back, later_back = later_back, back * back
+            if n != known:
+                known, decay = n, math.exp(-n * shifts[-1] ** 2 / 2)
+                for k in range(len(shifts) - 1, -1, -1):
+                    decayed[k], decay = weights[k] * decay, decay * decay
+            odd, even = math.exp(shifts[-1] * s), math.exp(shifts[-2] * s)
+            odd_back, even_back = 1 / odd, 1 / even
+            for k in range(len(shifts) - 1, 0, -2):
+                total += decayed[k] * (odd + odd_back) + decayed[k - 1] * (even + even_back)
+                odd, even, odd_back, even_back = odd**2, even**2, odd_back**2, even_back**2
         else:
             for k in range(len(shifts)):
                 total += weights[k] * math.exp(shifts[k] * (s - n * shifts[k] / 2))

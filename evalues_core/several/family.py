@@ -12,19 +12,26 @@ from evalues_core.several.settings import Several
 from evalues_core.support.types import MAX_HYPOTHESES, Scale
 from evalues_core.tables import Choices, Question, Table, TableHypotheses
 from evalues_core.tables.interpreting.kinds import as_p
+from evalues_core.tables.interpreting.units import has_strong_copies
 from evalues_core.tables.repeats import mostly_repeats
 
 _JOINT = "The {} contrasts are one family, so the bounds hold for all of them at once."
+
+
+def _repeats_within(one: TableHypotheses, contrasts: pd.Series) -> bool:
+    keys, p = (one.ids + "\t" + contrasts).mask(one.ids == ""), as_p(one.values, one.scale)
+    exact = np.zeros(len(p), bool)
+    return mostly_repeats(keys) or has_strong_copies(keys, np.arange(len(p)), p, exact)
 
 
 def long_family(table: Table, choices: Choices, several: Several) -> SeveralHypotheses:
     """A long table is a family as it stands, unless IDs repeat even within a contrast."""
     one = tables.interpret(table, choices.model_copy(update={"rows": choices.rows or "separate"}))
     labels = one.labels(str(several.by))
-    if choices.rows is None and one.id_column and mostly_repeats(one.ids + "\t" + labels):
+    if choices.rows is None and one.id_column and _repeats_within(one, labels):
         raise Question(
-            f"Most IDs occur more than once even within one value of “{several.by}”. If those rows "
-            "are repeated results for one hypothesis, each would count as a discovery.",
+            f"IDs occur more than once even within one value of “{several.by}”. If those rows are "
+            "copies or repeated results, each would count as a discovery, so remove them.",
             "rows",
             ["separate"],
             {"Each row is a different hypothesis": {"rows": "separate"}},

@@ -15,6 +15,8 @@ from evalues_core.support.types import Floats, Ints
 from evalues_core.tables import Question, Table
 from evalues_core.tables.table import require_column
 
+_GLANCE = 50_000
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -49,7 +51,14 @@ def _ids(table: Table, key: str | None) -> pd.Series:
 
 def _coded(parts: Sequence[pd.Series]) -> tuple[Ints, pd.Index]:
     """A number for each cell, counting up in the order of first appearance, and their values."""
-    return pd.factorize(pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0])
+    cells = pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
+    # A sorted table repeats itself, and comparing cells is far quicker than hashing them.
+    head = pd.factorize(cells.iloc[:_GLANCE])[0]
+    period = 1 + int((head[1:] == 0).argmax()) if len(cells) > _GLANCE else 0
+    if period > 1 and cells.array[period:].equals(cells.array[:-period]):
+        codes, values = pd.factorize(cells.iloc[:period])
+        return np.resize(codes, len(cells)), values
+    return pd.factorize(cells)
 
 
 def _in_time(cells: Sequence[pd.Series]) -> tuple[Ints, pd.Index, bool]:

@@ -1,12 +1,11 @@
 """A table that is read alone, with an offer of a family or of looks where it seems to hold them."""
 
-from contextlib import suppress
-
 from evalues_core import tables
 from evalues_core.several import splitting
 from evalues_core.several.look_columns import look_column, recognise
 from evalues_core.several.settings import Several
 from evalues_core.tables import Choices, Question, Table, TableHypotheses, names
+from evalues_core.tables.repeats import mostly_repeats
 
 Offers = dict[str, dict[str, object]]
 
@@ -28,8 +27,11 @@ def _look_offer(table: Table, choices: Choices) -> Offers:
     offer: dict[str, object] = {"look": look}
     if choices.column and names.kind_of(choices.column) not in ("z", "e", "loge"):
         offer["column"] = None
-    with suppress(ValueError):
+    try:
         offer["size"] = recognise(table, Choices(), Several(look=look)).several.size
+    except Question as question:
+        if question.option == "column" and choices.column is None:
+            return {}  # Nothing in the table looks like evidence of any kind.
     return {"Follow them as repeated looks, and stop whenever you like": offer}
 
 
@@ -40,6 +42,8 @@ def _offers(table: Table, choices: Choices, question: Question) -> Offers:
     if question.option != "rows":
         return {}
     suggested = tables.suggest(table, choices)
+    if suggested.id_column and not mostly_repeats(table.frame[suggested.id_column]):
+        return {}  # It is about a few copied rows.
     by = splitting.contrast_column(table, suggested.id_column)
     family: Offers = {"Test all contrasts as one family": {"combine": "family", "by": by}}
     return _look_offer(table, suggested) | (family if by else {})

@@ -76,6 +76,8 @@ class Several(Settings):
             forgotten = about_column() if old not in (None, changes.get("column", old)) else {}
             each[place] |= forgotten | dict(changes)
         own = {name: options[name] for name in type(self).model_fields if name in options}
+        if options.get("column"):
+            own.setdefault("statistic", ())
         return self.changed(**own | {"each": each})
 
 

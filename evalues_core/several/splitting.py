@@ -76,7 +76,8 @@ def contrast_column(table: Table, id_column: str | None) -> str | None:
     """The column of a long table within each of whose values the IDs no longer repeat."""
     frame = table.frame
     named = [name for name in frame if names.key(name) in (*names.GROUPS, "study", "cohort")]
-    texts = companions.text_columns(table, list(frame))[:20] if id_column else []
+    repeats = id_column and mostly_repeats(frame[id_column])
+    texts = companions.text_columns(table, list(frame))[:20] if repeats else []
     for name in dict.fromkeys(named + texts):
         if name == id_column or names.key(name) in names.LOOKS:
             continue

@@ -69,5 +69,8 @@ def test_one_file_may_hold_several_studies(layout, tmp_path):
 
 
 def test_copies_within_a_contrast_are_asked_about(tmp_path):
+    table = long(tmp_path)
+    with pytest.raises(Question, match="more than once"):
+        analyse(pd.concat([table, table.nsmallest(3, "pvalue")]), combine="family")
     with pytest.raises(Question, match="more than once"):
         analyse(pd.concat([long(tmp_path)] * 2, ignore_index=True), combine="family", by="contrast")

@@ -81,6 +81,13 @@ def test_each_form_of_statistic_agrees():
         assert analyse(long, look="day").results.values == pytest.approx(by_look(LONG)[-1])
 
 
+def test_a_large_table_reads_alike_in_any_order():
+    long = history(2, 3000, 20, 600)
+    swapped = long.iloc[[*range(len(long) - 2), -1, -2]]
+    found = [looked(rows).results.values for rows in (long, swapped, long.sort_values("metric"))]
+    assert all(values == pytest.approx(by_look(long)[-1]) for values in found)
+
+
 def test_dates_and_names_as_looks():
     dates = LONG.assign(day=pd.Timestamp("2026-12-25") + pd.to_timedelta(LONG.day, "D"))
     named = LONG.assign(day="look " + LONG.day.astype(str))

@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from scipy import special
 
 from evalues_core import closed_test
@@ -11,7 +10,8 @@ from evalues_core.teaching import peeking
 
 def test_peeking_breaks_p_values_and_not_e_values():
     wrong = [peeking.peeks().claimed(name)[-1] for name in ("simes", "hommel", "u1")]
-    assert wrong == pytest.approx([0.44, 0.14, 0.014], rel=0.15, abs=0.005)
+    expected = np.array([0.44, 0.14, 0.014])  # From 1,000 other runs.
+    assert (abs(wrong - expected) < 3 * np.sqrt(expected * (1 - expected) / 800)).all()
     once, always = peeking.looks_needed(0.8)
     assert 1 < once < always
 
