@@ -76,7 +76,7 @@ def look_heatmap(display: Display, look: int, window: Viewport) -> Figure:
     layout["xaxis"] |= {"domain": [0, 1]}
     layout["yaxis"] |= {"domain": [0.14, 0.87]}
     layout["annotations"][0] |= {"y": 0.87}
-    return drawn | {"layout": layout, "narrow": layout}
+    return drawn | {"layout": layout, "medium": layout, "narrow": layout}
 
 
 def study_bars(analysis: Analysis, studies: pd.DataFrame) -> Figure:
