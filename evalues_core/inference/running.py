@@ -12,6 +12,7 @@ import numpy as np
 from evalues_core.inference import precision
 from evalues_core.inference.closure import ClosedTest
 from evalues_core.inference.evidence import Evidence
+from evalues_core.inference.matrices import Matrices
 from evalues_core.inference.methods.base import Closure, Windows
 from evalues_core.inference.methods.mean import U1
 from evalues_core.inference.methods.sums import add_exactly
@@ -132,6 +133,10 @@ class RunningEvidence(Evidence):
         if refusal := only_u1(method or U1.name):
             raise ValueError(refusal)
         return self._test
+
+
+class RunningMatrices(Matrices):
+    """Its type tells a report that no one list of values gives these bounds."""
 
 
 def only_u1(method: str) -> str | None:

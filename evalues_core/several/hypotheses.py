@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from evalues_core.inference.evidence import Evidence
-from evalues_core.inference.running import History, RunningEvidence, only_u1
+from evalues_core.inference.matrices import Matrices
+from evalues_core.inference.running import History, RunningEvidence, RunningMatrices, only_u1
 from evalues_core.support.types import Ints
 from evalues_core.tables import TableHypotheses
 
@@ -24,6 +25,9 @@ class SeveralHypotheses(TableHypotheses):
 
     def evidence(self, calibrator: str = "gaussian") -> Evidence:
         return RunningEvidence(self.history) if self.history else super().evidence(calibrator)
+
+    def matrices(self, calibrator: str) -> Matrices:
+        return RunningMatrices(self.evidence()) if self.history else super().matrices(calibrator)
 
     def refusal(self, method: str) -> str | None:
         return only_u1(method) if self.history else None

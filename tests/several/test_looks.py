@@ -177,4 +177,5 @@ def test_the_example_certifies_no_more_than_is_true(tmp_path):
     assert 5 <= found.bound() <= (found.rows.column("truly_changed") == "yes").sum()
     assert found.sets().bound["Support"] == 0
     assert not found.warnings
-    found.report(tmp_path / "report.html")
+    found.report(tmp_path / "report.html", with_table=True)
+    assert "is not available for this kind" in (tmp_path / "report.html").read_text("utf-8")

@@ -122,7 +122,7 @@ def test_the_terminal_the_report_and_the_saved_file_agree(rule, tmp_path, monkey
     printed = json.loads(CliRunner().invoke(main, [*arguments, "--json"]).stdout)
     assert next(iter(printed["bounds"].values())) == found.bound() > 0
     found.save("kept.evalues")
-    found.report("report.html")
+    found.report("report.html", with_table=True)
     for again in (found, analyse("kept.evalues")):
         exec(reproducing(again, []))
         assert capsys.readouterr().out == f"all {found.bound()}\n"
