@@ -7,6 +7,7 @@ NAMES = (
     "long_work",
     "reading",
     "samples",
+    "several",
     "study",
     "page",
     "upload",

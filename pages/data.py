@@ -9,7 +9,7 @@ import streamlit as st
 from evalues_core.inference.names import CALIBRATOR_WORDS
 from evalues_core.support.types import MAX_HYPOTHESES
 from evalues_core.tables import KINDS, Choices, Misplaced, Question, Table, suggest
-from ui import controls, questions, results, sources, text, uploads, workspace
+from ui import controls, questions, results, several, sources, text, uploads, workspace
 from ui.state import attempt, controlled, remember
 from ui.workspace import Desk
 
@@ -109,13 +109,18 @@ def show() -> None:
     if (table := sources.chosen_table("data", desk)) is None or desk is None:
         return
     choices = remember("suggested", desk.key, lambda: suggest(table, desk.work.recipe.choices))
+    if desk.work.recipe.several:  # What suits one list need not suit looks, or other tables.
+        choices = desk.work.recipe.choices
     with st.sidebar:
-        _reading_controls(desk, table, choices)
+        if not several.has_parts(desk):
+            _reading_controls(desk, table, choices)
+        several.sidebar(desk, table)
     used = [choices.id_column, choices.column]
     try:
         analysis = desk.analysis()
     except ValueError as error:
-        _ask(desk, error, table, choices)
+        if not several.ask(desk, error, table):
+            _ask(desk, error, table, choices)
         results.preview(table, used)
         return
     with st.sidebar:

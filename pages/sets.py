@@ -17,6 +17,7 @@ from ui import (
     many_sets,
     picker,
     results,
+    several,
     sources,
     text,
     uploads,
@@ -108,6 +109,7 @@ def _current_set(desk: Desk, display: Display) -> None:
         volcano.show(desk, analysis, current.rule if current else None, positions)
         if current is not None and len(positions):
             kept_sets.more_answers(desk, display, current.rule, positions)
+    several.set_history(display, positions)
     if current is not None:
         kept_sets.members(display, "this set", positions)
         named = current if many else current.changed(name=f"This set, {current.name}"[:200])

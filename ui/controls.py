@@ -101,7 +101,8 @@ def _mixture_control(add: Callable[[str], None]) -> None:
 
 def view_controls(terms: Stored[Any], store: Stored[View], analysis: Analysis) -> None:
     level_control(terms)
-    method_control(store, "Compare with", analysis.evidence.default, analysis.method.name)
+    if sum(map(analysis.offers, METHODS)) > 1:
+        method_control(store, "Compare with", analysis.evidence.default, analysis.method.name)
     st.toggle(
         "Same scale for all (p = 1/e)",
         help="Colours e-values as the p-values 1/e, which compares like with like.",

@@ -82,6 +82,8 @@ def _method_menu(analysis: Analysis, terms: Stored[Any], compared: list[Method])
         answers = answers.changed(dependence=guide.needs(method))
     if analysis.recipe.signed:
         text.aside("The two directions of one effect depend on each other, so nothing is assumed.")
+    elif not any(map(analysis.offers, METHODS.keys() - {method.name})):
+        text.aside(f"Only {method.label} keeps its guarantee when you may stop at any look.")
     elif analysis.evidence.default == PERMUTATION:
         text.aside("Relabelling the samples measures their dependence, so there is none to assume.")
     else:

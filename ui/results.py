@@ -15,7 +15,7 @@ from evalues_core.report import exports
 from evalues_core.sharing import saved
 from evalues_core.support.phrases import counted
 from evalues_core.tables import Table
-from ui import controls, downloads, links, overview, share, text, work
+from ui import controls, downloads, links, overview, several, share, text, work
 from ui.chart import chart
 from ui.headline import headline
 from ui.matrices import show_matrices
@@ -103,6 +103,7 @@ def show_results(desk: Desk, analysis: Analysis, used: list[str | None]) -> None
     with work.progress_bar(f"Computing {analysis.method.label}…"):
         sentence = analysis.finding()
     heading(desk, display, sentence, analysis.account())
+    several.show(desk, display)
     overview.show(desk, display)
     text.note(f"{claims.CAUTION}\n{analysis.details(display.compared)}".strip())
     st.subheader("Every top set, and other methods for comparison", anchor=False)

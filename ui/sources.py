@@ -49,7 +49,7 @@ def chooser(page: str, desk: Desk | None) -> None:
         **controlled(f"{page}-source", desk and desk.work.name, space.choose),
     )
     if desk is not None:
-        if len(sheets := desk.work.sheets) > 1:
+        if len(sheets := desk.work.sheets) > 1 and not desk.work.recipe.several:
             sheet = desk.work.recipe.choices.sheet
             controls.select("Sheet", sheets, sheet, lambda name: _turn_to(desk, name))
         if space.own:

@@ -173,6 +173,10 @@ def paste_box() -> None:
             _redraw("data")
 
 
+def further_uploader(accept: Accept) -> None:
+    _uploader("A table of the same hypotheses", "further-upload", accept, "data")
+
+
 def gmt_uploader(work: Work) -> None:
     label = "Gene sets, as a GMT file"
     _uploader(label, "gmt-upload", lambda file: _use_gene_sets(file, work), "sets")

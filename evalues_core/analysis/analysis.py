@@ -58,7 +58,7 @@ class Analysis(Pool):
             return f"Signs need a method for p-values under any dependence, which {method} is not."
         if method == PERMUTATION.name and self.results.joint_null is None:
             return "The permutation method needs raw samples, and enough of them to relabel."
-        return None
+        return self.results.refusal(method)
 
     def offers(self, method: str) -> bool:
         return self.refusal(method) is None

@@ -71,10 +71,11 @@ class Files:
     gmt: DataFile | None = None
     samples: DataFile | None = None  # A sample sheet.
     annotation: DataFile | None = None
+    more: tuple[DataFile, ...] = ()  # Further studies, or the rows of later looks.
 
     @property
     def used(self) -> list[DataFile]:
-        return [file for file in vars(self).values() if file is not None]
+        return [*(file for file in vars(self).values() if isinstance(file, DataFile)), *self.more]
 
     @property
     def digests(self) -> list[str]:

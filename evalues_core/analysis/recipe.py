@@ -9,6 +9,7 @@ from evalues_core.analysis.rules import Listed, NamedSet, Outline, Rule, Thresho
 from evalues_core.inference.fields import Alpha, CalibratorName, MethodName, Row
 from evalues_core.permutation import Design
 from evalues_core.samples.plan import Plan
+from evalues_core.several.settings import Several
 from evalues_core.support.settings import Settings
 from evalues_core.tables.choices import Choices, about_column
 
@@ -45,6 +46,7 @@ class Recipe(Terms):
     choices: Choices = Choices()
     plan: Plan | None = None  # For raw samples.
     design: Design | None = None  # For Vovk and Wang's test of them, instead of the plan's.
+    several: Several | None = None  # For contrasts, studies or looks.
     calibrator: CalibratorName = "gaussian"
     signed: bool = False  # Whether a discovery must also have the sign that was seen.
     sets: tuple[NamedSet, ...] = Field(default=(), max_length=MAX_SETS)
@@ -62,7 +64,7 @@ class Recipe(Terms):
     @property
     def reading(self) -> tuple[object, ...]:
         """All that the hypotheses and their values depend on, besides the files."""
-        return self.choices, self.plan, self.design, self.calibrator, self.signed
+        return self.choices, self.plan, self.design, self.several, self.calibrator, self.signed
 
     @property
     def is_raw(self) -> bool:
@@ -76,10 +78,12 @@ class Recipe(Terms):
             read["welch"] = self.design.model_dump()
         elif self.plan:
             read |= {"raw": True, **dict(self.plan)}
+        read |= self.several.options() if self.several else {}
         return read | {"calibrator": self.calibrator, "signed": self.signed}
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
-        known = [*Choices.model_fields, *Plan.model_fields, *_OPTIONS, "raw", "welch"]
+        known = [*Choices.model_fields, *Plan.model_fields, *Several.model_fields]
+        known += [*_OPTIONS, "raw", "welch"]
         if unknown := [name for name in options if name not in known]:
             raise TypeError(
                 f"There is no option {unknown[0]!r}. The options are {', '.join(known)}."
@@ -87,6 +91,8 @@ class Recipe(Terms):
         own = {name: options[name] for name in _OPTIONS if name in options}
         choices = {name: options[name] for name in Choices.model_fields if name in options}
         plan = {name: options[name] for name in Plan.model_fields if name in options}
+        if self.several or any(map(options.get, Several.model_fields)):
+            own["several"] = (self.several or Several()).with_options(options)
         if "welch" in options:
             own["design"] = options["welch"]
         elif options.get("raw") or plan.keys() - {"id_column"} or (self.plan and plan):
@@ -98,6 +104,8 @@ class Recipe(Terms):
         changed = self.changed(choices=dict(self.choices) | choices, **own)
         if changed.is_raw and (idle := [n for n, v in choices.items() if v and n != "sheet"]):
             raise ValueError(f"{idle[0]} is for a table of results, not for raw samples.")
+        if changed.is_raw and changed.several:
+            raise ValueError("Only tables of results can be combined, not raw samples.")
         return changed
 
     def keeping(self, *sets: NamedSet) -> Self:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from evalues_core import permutation, samples, tables
+from evalues_core import permutation, samples, several, tables
 from evalues_core.analysis.direction import signed
 from evalues_core.analysis.files import Files
 from evalues_core.analysis.recipe import Recipe
@@ -13,6 +13,7 @@ from evalues_core.analysis.recipe import Recipe
 class Source:
     def __init__(self, table: tables.Table, files: Files | None) -> None:
         self._table = table
+        self._readers = [file.table for file in (files.table, *files.more)] if files else []
         self._sheet = files.samples.table() if files and files.samples else None
         self._annotation = files.annotation.table() if files and files.annotation else None
 
@@ -21,7 +22,10 @@ class Source:
             return permutation.welch_hypotheses(self._table, recipe.design)
         if recipe.plan:
             return samples.sample_hypotheses(self._table, self._sheet, recipe.plan)
-        return tables.interpret(self._table, recipe.choices)
+        if recipe.several:
+            settings = recipe.choices, recipe.several, recipe.calibrator
+            return several.several_hypotheses(self._table, self._readers, *settings)
+        return several.interpret_one(self._table, recipe.choices)
 
     def _joined_ids(self, recipe: Recipe) -> str | None:
         """The ID column, if it is one that only the annotation has."""
@@ -44,4 +48,6 @@ class Source:
             recipe.changed(choices=rows.choices or recipe.choices, plan=plan),
             self._joined_ids(recipe),
         )
+        if isinstance(rows, several.SeveralHypotheses):
+            settled = settled.changed(**rows.settled)
         return settled.with_options({"id_column": ids}) if ids else settled

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from pydantic import TypeAdapter
 
 from evalues_core import tables
-from evalues_core.analysis import Analysis, DataFile, answers
+from evalues_core.analysis import Analysis, DataFile, answers, breakdown
 from evalues_core.analysis.rules import Discoveries, Rule, Top, unused
 from evalues_core.api import frames
 from evalues_core.figures import assets
@@ -165,6 +165,19 @@ class Exploration(Analysis):
         frame = answers.sets_table(self, found, compared).assign(unmeasured=pd.Series(unmeasured))
         frame.attrs["terms"] = self.terms()
         return frame
+
+    def history(self, mask: Any = None, **chosen: Any) -> pd.DataFrame:
+        """The bound at each look, for a set given as for `bound`."""
+        return breakdown.history(self, self._positions(self._chosen(mask, **chosen)))
+
+    def studies(self) -> pd.DataFrame:
+        """Each study's bound alone, for comparison, and its overlap with the others."""
+        return breakdown.studies(self)
+
+    def contrasts(self, sets: Sets | None = None) -> pd.DataFrame:
+        """A family's bounds by set and contrast; sets as for `sets`. The first row is of all."""
+        found = breakdown.named_sets(self) if sets is None else self._matched(sets).positions
+        return breakdown.contrasts(self, found)[0]
 
     def heatmaps(self) -> Figure:
         """The discovery matrix of its method, beside those that it is compared with."""

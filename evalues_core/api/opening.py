@@ -1,6 +1,6 @@
 """`analyse`: from whatever a user has, and their options, to an analysis."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -10,6 +10,7 @@ import pandas as pd
 from evalues_core import tables
 from evalues_core.analysis import DataFile, Recipe
 from evalues_core.analysis.files import EXAMPLE, SAVED_NAME
+from evalues_core.analysis.joining import joined
 from evalues_core.analysis.rules import NamedSet
 from evalues_core.api import frames
 from evalues_core.api.exploration import Exploration
@@ -60,30 +61,44 @@ def _companion(source: Source, part: str) -> DataFile:
     return file
 
 
+def _with_further(opened: Saved, sources: Sequence[Source]) -> Saved:
+    for further in map(_opened, sources):
+        if further.recipe.is_raw or further.recipe.several:
+            raise ValueError(f"{further.file.name} is not one table of results. Give that instead.")
+        files, recipe = joined(opened.files, opened.recipe, further.file, further.recipe.choices)
+        opened = replace(opened, recipe=recipe, more=files.more)
+    return opened
+
+
 def _read(
-    source: Source, options: dict[str, Any], shown: dict[str, Any], few_columns: bool
+    sources: Sequence[Source], options: dict[str, Any], shown: dict[str, Any], few_columns: bool
 ) -> Exploration:
     """The options are checked before the table is read, which may take long."""
-    opened, paths = _opened(source), [source, *map(options.get, _COMPANIONS)]
+    source, paths = sources[0], [*sources, *map(options.get, _COMPANIONS)]
+    opened = _with_further(_opened(source), sources[1:])
     for option, part in _COMPANIONS.items():
         if option in options:
             given = options.pop(option)
             opened = replace(opened, **{part: None if given is None else _companion(given, part)})  # type: ignore[arg-type]
-    if paths[2] is not None and "welch" not in options:
+    if paths[len(sources) + 1] is not None and "welch" not in options:
         options["raw"] = True
     recipe, view = opened.recipe.with_options(options), opened.view.changed(**shown)
-    lean = few_columns and isinstance(opened.file.content, Path) and not recipe.is_raw
+    lean = few_columns and isinstance(opened.file.content, Path)
+    lean = lean and not (recipe.is_raw or recipe.several)
     table = opened.file.table(recipe.choices.sheet, recipe.choices if lean else None)
-    return Exploration(table, recipe, opened.files).having(
+    found = Exploration(table, recipe, opened.files)
+    index = source.index if isinstance(source, pd.DataFrame | pd.Series) else None
+    return found.having(
         view=view,
-        index=source.index if isinstance(source, pd.DataFrame | pd.Series) else None,
+        # Combined rows are those of no table, so only their IDs can label a mask.
+        index=pd.Index(found.rows.ids) if recipe.several and not found.rows.choices else index,
         inputs=[Path(p).expanduser().resolve() for p in paths if isinstance(p, str | Path)],
     )
 
 
 @plainly()
 def analyse(
-    source: Source | None = None,
+    source: Source | list[Source] | tuple[Source, ...] | None = None,
     *,
     method: str | Iterable[str] | None = None,
     top: int | None = None,
@@ -97,13 +112,15 @@ def analyse(
 
     The keywords are the options of `evalues bounds`: `column`, `kind`, `id_column`, `total`,
     `complete`, `sheet`, `alpha`, `sets` and so on; for raw samples `samples`, `group`, `compare`
-    and `block`. `method` is by default valid under any
+    and `block`; for a list of tables, or a file of contrasts, `combine` and `each`; for repeated
+    looks `look` and `size`. `method` is by default valid under any
     dependence; of several, the first is used and the rest are compared with it. With
     `few_columns`, a large text file is read only as far as its bounds need.
 
     Raises `Question`, whose `option` names the keyword to give, rather than risk a wrong bound.
     """
-    if (source is None) == (simulation is None):
+    sources = list(source) if isinstance(source, list | tuple) else [source]
+    if not sources or (source is None) == (simulation is None):
         raise ValueError("Give either a table or simulation=.")
     methods = None if method is None or isinstance(method, str) else tuple(method)
     if method := methods[0] if methods else method:
@@ -114,7 +131,7 @@ def analyse(
         hypotheses = Simulation.model_validate(simulation).hypotheses()
         found = Exploration(hypotheses, Recipe().with_options(options)).having(view=View(**shown))
     else:
-        found = _read(source, options, shown, few_columns)
+        found = _read([one for one in sources if one is not None], options, shown, few_columns)
     for name in methods or [method]:
         if isinstance(name, str) and (refusal := found.refusal(get_method(name).name)):
             raise ValueError(refusal)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from evalues_core.commands import several
 from evalues_core.commands.options import load, table_options
 from evalues_core.commands.terminal import working
 from evalues_core.support import progress
@@ -31,6 +32,7 @@ def bounds(as_json: bool, fdr: float | None, **options: Any) -> None:
 
     FILE is CSV, TSV, aligned text, a bare list, gzip, Excel, Parquet or a saved analysis; - is
     standard input. With --samples or --raw it is a matrix, with a column for each sample.
+    Further files are further studies, or the rows of later looks.
     """
     analysis = load(**options)
     from evalues_core.analysis.rules import Discoveries
@@ -41,6 +43,7 @@ def bounds(as_json: bool, fdr: float | None, **options: Any) -> None:
         repeated = pool.submit(lambda: analysis.rows.repeated_ids)
         digest = pool.submit(lambda: files.table.digest if files and as_json else None)
         summary = _summary(analysis, options["top"])
+        summary |= several.summary(analysis, options["top"])
         if fdr is not None:
             listed = analysis.rows.ids.iloc[Discoveries(fdr=fdr).positions(analysis)].tolist()
             summary["discoveries"] = {"fdr": fdr, "ids": listed}
@@ -115,6 +118,9 @@ def _lines(analysis: Exploration, summary: Summary) -> Iterator[str]:
     under = [assumptions[m.name] + analysis.display.role(m) for m in analysis.display.methods]
     aligned = _aligned([["method", *columns], *rows])
     yield from map("{}  {}".format, aligned, ["valid under", *under])
+    for caption, cells in several.tables(summary):
+        yield f"\n{caption}"
+        yield from _aligned([list(map(_printable, row)) for row in cells])
     if sets := summary.get("sets"):
         yield f"\nTrue discoveries in each set, at least, with {level} for all sets at once."
         yield f"The bound is by {method}" + "; the rest are for comparison" * (len(under) > 1) + ":"

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from evalues_core.commands import several
 from evalues_core.commands.terminal import working
 from evalues_core.inference.names import CALIBRATOR_WORDS
 
@@ -36,7 +37,12 @@ def _answer(name: str, words: str) -> Callable[..., Any]:
 
 
 _OPTIONS = [
-    click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path)),
+    click.argument(
+        "file",
+        nargs=-1,
+        required=True,
+        type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    ),
     click.option("--column", metavar="C", help="The column of evidence. [default: recognised]"),
     click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="What it holds."),
     click.option("--df", type=float, help="The degrees of freedom of t statistics."),
@@ -101,6 +107,7 @@ _OPTIONS = [
     _answer("test", "[default: permutation, if there are enough samples]"),
     click.option("--relabellings", type=int, metavar="N", help="[default: 5000]"),
     click.option("--seed", type=int, metavar="S", help="For the relabellings. [default: 1]"),
+    *several.OPTIONS,
 ]
 _PLACES = {
     "results": "Give it as FILE.",
@@ -119,14 +126,17 @@ def table_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def load(file: Path, **options: Any) -> Exploration:
+def load(file: tuple[Path, ...], **options: Any) -> Exploration:
     """`analyse` with the options that were given. A question becomes an error naming its flags."""
     with working("Reading"):
         from evalues_core import tables
         from evalues_core.api import analyse
 
         given = {name: value for name, value in options.items() if value not in (None, ())}
-        source = sys.stdin.buffer.read(tables.MAX_UPLOAD + 1) if str(file) == "-" else str(file)
+        source: list[Any] = [
+            sys.stdin.buffer.read(tables.MAX_UPLOAD + 1) if name == "-" else name
+            for name in map(str, file)
+        ]
         try:
             analysis = analyse(source, few_columns=True, **given)
             matches = analysis.gene_sets if "sets" in given else None

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
 
-from evalues_core.examples import simulated
+from evalues_core.examples import experiment, simulated
 from evalues_core.samples import Plan
+from evalues_core.several import Several
 from evalues_core.tables import Choices, Table, read_table
 
 
@@ -21,6 +22,7 @@ class Example:
     data: Callable[[], bytes]
     gmt: Callable[[], bytes] | None = None
     plan: Plan | None = None  # For raw samples.
+    several: Several | None = None
 
     @property
     def is_raw(self) -> bool:
@@ -54,6 +56,16 @@ EXAMPLES: dict[str, Example] = {
         choices=Choices(column="pvalue", kind="p", id_column="gene"),
         data=simulated.table_bytes,
         gmt=simulated.gmt_bytes,
+    ),
+    "ab-test": Example(
+        title="Simulated daily A/B test (not real data)",
+        description="A made-up experiment with 40 correlated metrics, looked at on 28 days.",
+        credit="Simulated by this package; MIT licence.",
+        file_name="simulated_ab_test.csv",
+        choices=Choices(id_column="metric"),
+        data=experiment.table_bytes,
+        gmt=experiment.gmt_bytes,
+        several=Several(look="day"),
     ),
     "golub": Example(
         title="Two kinds of leukaemia (Golub et al. 1999)",

@@ -48,6 +48,10 @@ class Hypotheses:
     def matrices(self, calibrator: str) -> Matrices:
         return (Matrices if self.other is None else TwoRankings)(self.evidence(calibrator))
 
+    def refusal(self, method: str) -> str | None:
+        """Why the source rules out this method, if it does."""
+        return None
+
     def voids(self, method: Method) -> bool:
         """Whether the source knows that this method's assumption is false."""
         return False

@@ -5,6 +5,7 @@ from typing import Any
 
 from evalues_core.analysis import Analysis, Files
 from evalues_core.analysis.files import SAVED_NAME
+from evalues_core.analysis.joining import sources
 from evalues_core.analysis.rules import NamedSet, Top
 from evalues_core.simulation.model import SimulatedHypotheses
 from evalues_core.support.version import __version__
@@ -33,7 +34,7 @@ def _call(analysis: Analysis) -> Iterator[str]:
         yield f"# This reads the saved analysis {place!r}. Ask the author for it."
     yield "a = analyse("
     if files:
-        yield f"    {files.table.found_in or files.table.name!r},"
+        yield f"    {sources(files)!r},"
         options = _reading(analysis, files)
     elif isinstance(results, SimulatedHypotheses):
         options = {"simulation": results.simulation.model_dump()}

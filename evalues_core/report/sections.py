@@ -7,7 +7,7 @@ from markupsafe import Markup
 from evalues_core.analysis import Files, answers
 from evalues_core.analysis.rules import NamedSet
 from evalues_core.examples import EXAMPLES
-from evalues_core.figures import tables
+from evalues_core.figures import several, tables
 from evalues_core.figures.base import Figure
 from evalues_core.figures.choosing import hits
 from evalues_core.figures.data import set_bars
@@ -82,6 +82,7 @@ def volcano(display: Display, shown: NamedSet | None, with_table: bool) -> Scene
 
 def of_table(display: Display, files: Files) -> Contents:
     analysis, contents = display.analysis, Contents(_facts(display, files))
+    contents.sections += [(title, [plot]) for title, plot in several.pictures(analysis).items()]
     parts: list[Part] = []
     for named in analysis.recipe.sets:
         try:

@@ -26,14 +26,14 @@ def _analysis_2(parts: Json) -> None:
     recipe = parts["recipe"]
     on_e = recipe["design"] or recipe["choices"]["kind"] in ("e", "loge", "bf")
     recipe |= _terms_2(parts["view"], "u1" if on_e else "grid-harmonic")
-    recipe |= {"plan": None, "signed": False}
+    recipe |= {"plan": None, "several": None, "signed": False}
     recipe["picker"] |= {"by_proportion": False, "fdr": 0.05}
     recipe["choices"] |= {"complete": False} | dict.fromkeys(("rows", "clusters", "placeholders"))
 
 
 def _saved_2(manifest: Json) -> None:
     _analysis_2(manifest)
-    manifest |= {"samples": None, "annotation": None}
+    manifest |= {"samples": None, "annotation": None, "more": []}
 
 
 def _link_2(content: Json) -> None:
@@ -41,7 +41,7 @@ def _link_2(content: Json) -> None:
     if "recipe" in parts:
         _analysis_2(parts)
     if "study" in parts:
-        parts["study"]["samples"] = None
+        parts["study"] |= {"samples": None, "looks": 1}
     if parts.keys() & {"scales", "confidence", "matrix"}:
         parts["lesson-colours"] = {"palette": "talk"}
     if view := parts.get("simulation-view"):

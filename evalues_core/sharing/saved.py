@@ -11,10 +11,13 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from evalues_core.analysis import Analysis, DataFile, Files, Recipe
 from evalues_core.analysis.files import EXAMPLE, SAVED_NAME
 from evalues_core.examples import EXAMPLES
 from evalues_core.figures.view import TABLE_VIEW, View
+from evalues_core.several.settings import MAX_PARTS
 from evalues_core.sharing.migrations import SAVED_STEPS, without_guesses
 from evalues_core.sharing.stored import check_version, migrate, restored
 from evalues_core.support import progress
@@ -39,18 +42,18 @@ class Saved:
     gmt: DataFile | None = None
     samples: DataFile | None = None
     annotation: DataFile | None = None
+    more: tuple[DataFile, ...] = ()
 
     @property
     def files(self) -> Files:
-        return Files(self.file, self.gmt, self.samples, self.annotation)
+        return Files(self.file, self.gmt, self.samples, self.annotation, self.more)
 
     @staticmethod
     def of(analysis: Analysis, view: View) -> "Saved":
         if (files := analysis.files) is None:
             raise ValueError("A simulation has no data to save. Its settings reproduce it.")
-        return Saved(
-            files.table, analysis.settled, view, files.gmt, files.samples, files.annotation
-        )
+        others = files.gmt, files.samples, files.annotation, files.more
+        return Saved(files.table, analysis.settled, view, *others)
 
     @staticmethod
     @cache
@@ -59,7 +62,8 @@ class Saved:
             raise ValueError(f"There is no such example. Choose from {', '.join(EXAMPLES)}.")
         file = DataFile(example.file_name, example.data(), EXAMPLE + name)
         gmt = example.gmt and DataFile("example_sets.gmt", example.gmt(), EXAMPLE + name)
-        return Saved(file, Recipe(choices=example.choices, plan=example.plan), TABLE_VIEW, gmt)
+        recipe = Recipe(choices=example.choices, plan=example.plan, several=example.several)
+        return Saved(file, recipe, TABLE_VIEW, gmt)
 
 
 class _Member(Settings):
@@ -75,6 +79,7 @@ class _Manifest(Settings):
     gene_sets: _Member | None
     samples: _Member | None
     annotation: _Member | None
+    more: list[_Member] = Field(max_length=MAX_PARTS)
     recipe: Recipe
     view: View
 
@@ -95,10 +100,12 @@ def dump(saved: Saved) -> bytes:
             "version": VERSION,
             "written_by": __version__,
             **members,
+            "more": [{"name": file.name, "sha256": file.digest} for file in saved.more],
             "recipe": saved.recipe,
             "view": saved.view,
         }
     )
+    files |= {f"more_{number}": file for number, file in enumerate(saved.more, start=1)}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_MANIFEST, manifest.model_dump_json(indent=1))
@@ -172,7 +179,10 @@ def load(source: bytes | str | Path, name: str = SAVED_NAME) -> Saved:
     manifest = restored(_Manifest, stored, _WHAT)
     file, recipe = _file(archive, "data", manifest.data, name), manifest.recipe
     members = {part: getattr(manifest, part) for part in ("gene_sets", "samples", "annotation")}
-    others = [_file(archive, part, m, name) if m else None for part, m in members.items()]
+    gmt, sheet, annotation = (m and _file(archive, part, m, name) for part, m in members.items())
+    if manifest.more and not recipe.several:
+        raise ValueError(f"This {_WHAT} is damaged: it does not say how its tables are combined.")
+    more = tuple(_file(archive, f"more_{n}", m, name) for n, m in enumerate(manifest.more, start=1))
     if version == 1 and not recipe.is_raw:
         recipe = without_guesses(file, recipe)
-    return Saved(file, recipe, manifest.view, *others)
+    return Saved(file, recipe, manifest.view, gmt, sheet, annotation, more)

@@ -14,6 +14,7 @@ LESSONS = (
     ("matrix", "Reading a discovery matrix"),
     ("grid_harmonic", "Hommel against grid-harmonic"),
     ("independence", "What independence buys"),
+    ("peeking", "Peeking"),
 )
 
 

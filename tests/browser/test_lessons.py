@@ -13,6 +13,7 @@ MOVES = {
     6: ("e-value C", 0, "e = 21.6", "e = 14.4"),
     7: ("Level α", "Home", "30 and grid-harmonic 40", "3 and grid-harmonic 3"),
     8: ("Dependence", "End", "No method errs", "fails for Simes"),
+    9: ("Looks so far", "Home", "In 50 looks", "In 1 look,"),
 }
 DRAWN = "host => JSON.stringify([host.firstChild.data, host.firstChild.layout.shapes])"
 
