@@ -23,7 +23,7 @@ from evalues_core.simulation.study_looks import MAX_LOOKS
 from evalues_core.simulation.study_presets import STUDIES
 from evalues_core.simulation.study_results import StudyResults
 from evalues_core.simulation.study_runs import Records, run_for
-from ui import controls, links, text
+from ui import controls, links, tab, text
 from ui.chart import chart
 from ui.state import M, Stored, controlled, remember
 
@@ -56,23 +56,28 @@ PATHWAY = _Part("study-pathway", Pathway())
 class _Work:
     """The runs so far. They outlast a change in the number of repeats."""
 
+    settings: LabStudy  # With one repeat.
     parts: list[Records] = field(default_factory=list)
-    stopped: bool = False
 
     @property
     def done(self) -> int:
         return sum(map(len, self.parts))
 
+    def _goal(self, study: LabStudy) -> int:
+        """Where it was stopped outlasts a reload, after which the same runs are made again."""
+        stopped, at = tab.current().settings.get("lab-stop", (None, 0))
+        return min(at, study.repeats) if stopped == self.settings else study.repeats
+
     def is_running(self, study: LabStudy) -> bool:
-        return self.done < study.repeats and not self.stopped
+        return self.done < self._goal(study)
 
     def advance(self, study: LabStudy) -> StudyResults:
         if self.is_running(study):
             self.parts.append(run_for(study, self.done, SLICE if self.parts else FIRST_SLICE))
-        return StudyResults(study, StudyResults.of(study, self.parts).records[: study.repeats])
+        return StudyResults(study, StudyResults.of(study, self.parts).records[: self._goal(study)])
 
     def stop(self, stopped: bool) -> None:
-        self.stopped = stopped
+        tab.current().settings["lab-stop"] = (self.settings if stopped else None, self.done)
 
 
 def _sweep_controls() -> None:
@@ -239,6 +244,7 @@ def show() -> None:
             ),
         )
         links.share_button(lambda: links.offer("lab", STUDY))
-    work = remember("study", study.changed(repeats=1), _Work)
+    settings = study.changed(repeats=1)
+    work = remember("study", settings, lambda: _Work(settings))
     ticking = work.is_running(study)
     st.fragment(_live, run_every=TICK if ticking else None)(study, work, ticking)

@@ -126,6 +126,8 @@ def test_changing_the_preset_during_a_run_loses_and_adds_nothing(visit):
         press(page, "Settings (JSON)")
     study = Study.model_validate_json(settings.value.path().read_text())
     assert study == STUDIES["bh-subset"].study.changed(repeats=runs_done(page))
+    page.reload()
+    expect(page.get_by_text(f"{study.repeats:,} of 20,000 runs")).to_be_visible()
     press(page, "Continue")
     page.get_by_text("The toy", exact=True).click()
     expect(page.locator(".ev-finding")).to_contain_text("In 1,000 runs, no method fell")
