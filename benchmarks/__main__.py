@@ -11,6 +11,7 @@ NAMES = (
     "study",
     "page",
     "upload",
+    "interfaces",
     "starting",
     "load",
     "paper",

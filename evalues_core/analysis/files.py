@@ -84,7 +84,9 @@ class Files:
 
     def saved_in(self, name: str) -> Files:
         """Those that are no file of their own can now be found in this saved analysis."""
-        homeless = {
-            k: f for k, f in vars(self).items() if f and getattr(f, "found_in", None) == SAVED_NAME
-        }
-        return replace(self, **{part: replace(f, found_in=name) for part, f in homeless.items()})
+
+        def moved(file: DataFile) -> DataFile:
+            return replace(file, found_in=name) if file.found_in == SAVED_NAME else file
+
+        parts = {part: moved(f) for part, f in vars(self).items() if isinstance(f, DataFile)}
+        return Files(**parts, more=tuple(map(moved, self.more)))

@@ -75,13 +75,13 @@ def _read(
 ) -> Exploration:
     """The options are checked before the table is read, which may take long."""
     source, paths = sources[0], [*sources, *map(options.get, _COMPANIONS)]
+    if options.get("samples") is not None and "welch" not in options:
+        options["raw"] = True
     opened = _with_further(_opened(source), sources[1:])
     for option, part in _COMPANIONS.items():
         if option in options:
             given = options.pop(option)
             opened = replace(opened, **{part: None if given is None else _companion(given, part)})  # type: ignore[arg-type]
-    if paths[len(sources) + 1] is not None and "welch" not in options:
-        options["raw"] = True
     recipe, view = opened.recipe.with_options(options), opened.view.changed(**shown)
     lean = few_columns and isinstance(opened.file.content, Path)
     lean = lean and not (recipe.is_raw or recipe.several)
@@ -113,9 +113,9 @@ def analyse(
     The keywords are the options of `evalues bounds`: `column`, `kind`, `id_column`, `total`,
     `complete`, `sheet`, `alpha`, `sets` and so on; for raw samples `samples`, `group`, `compare`
     and `block`; for a list of tables, or a file of contrasts, `combine` and `each`; for repeated
-    looks `look` and `size`. `method` is by default valid under any
-    dependence; of several, the first is used and the rest are compared with it. With
-    `few_columns`, a large text file is read only as far as its bounds need.
+    looks `look` and `size`. `method` is by default valid under any dependence; of several, the
+    first is used and the rest are compared with it. With `few_columns`, a large text file is read
+    only as far as its bounds need.
 
     Raises `Question`, whose `option` names the keyword to give, rather than risk a wrong bound.
     """
