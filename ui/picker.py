@@ -11,7 +11,7 @@ from evalues_core.analysis.recipe import Picker, Way
 from evalues_core.analysis.rules import Condition, Rule, Thresholds
 from evalues_core.tables import Matches, match_ids, parse_ids
 from ui import controls, text
-from ui.state import controlled, pressed
+from ui.state import attempt, controlled, pressed
 from ui.workspace import Desk
 
 _TESTS = {
@@ -127,7 +127,7 @@ def _listed(desk: Desk, analysis: Analysis, picker: Picker) -> Rule | None:
         **controlled(
             "ids",
             "\n".join(ids),
-            lambda new: pick(desk, listed={"column": column, "ids": parse_ids(new)}),
+            attempt(lambda new: pick(desk, listed={"column": column, "ids": parse_ids(new)})),
         ),
     )
     if not ids:

@@ -39,7 +39,7 @@ def _with_table(display: Display) -> bool:
         "Include the table, so that readers can try their own lists",
         key=f"with-table-{analysis.files.table.digest}",
         disabled=bool(why_not),
-        help="The report then holds every ID, effect and value.",
+        help="The report then holds every ID, annotation, effect and value.",
     )
     if why_not:
         text.aside(why_not)

@@ -168,7 +168,7 @@ class Analysis(Pool):
         if rows.choices:
             what += f", column “{rows.value_column}”: {counted(len(rows.values), 'value')} used"
             what += f", {rows.missing:,} missing and left out" * bool(rows.missing)
-        if rows.repeated_ids:
+        if rows.choices and rows.repeated_ids:
             what += f"; {rows.repeated_ids:,} repeated IDs in “{rows.id_column}” count separately"
         return " ".join([f"{what}.", rows.conversion, *rows.notes])
 

@@ -62,14 +62,15 @@ def up_and_down(analysis: Analysis, positions: Ints | None = None) -> dict[str, 
 def direction_sentence(analysis: Analysis, positions: Ints | None = None) -> str:
     if analysis.signs is None:
         return ""
-    up, down = (
-        f"{analysis.count(half):,} of the {len(half):,}"
-        for half in up_and_down(analysis, positions).values()
+    halves = " and ".join(
+        f"{analysis.count(half):,} of the {len(half):,} that look {way}"
+        for way, half in up_and_down(analysis, positions).items()
+        if len(half)
     )
     what = (
         "truly go that way" if analysis.recipe.signed else "are real, whichever way they truly go"
     )
-    return f"By {analysis.signs[0]}, at least {up} that look up and {down} that look down {what}."
+    return f"By {analysis.signs[0]}, at least {halves} {what}." if halves else ""
 
 
 def yardsticks(analysis: Analysis, sizes: list[int]) -> list[int]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalues_core import tables
+from evalues_core.several.hypotheses import SeveralHypotheses
 from evalues_core.support.phrases import quoted
 from evalues_core.support.types import Floats
 from evalues_core.tables import names
@@ -31,8 +32,12 @@ def signs(rows: tables.TableHypotheses) -> tuple[str, Floats] | None:
 
 def signed(rows: tables.TableHypotheses) -> tables.TableHypotheses:
     """Two one-sided hypotheses for each, so that a discovery has the sign that was seen."""
+    if isinstance(rows, SeveralHypotheses) and not (
+        rows.contrast_column or "pooled z" in rows.table.frame
+    ):
+        raise ValueError("signed is for one table, a family, or pooled p-values.")
     if rows.scale != "p" or (rows.choices and rows.choices.side not in (None, "two-sided")):
-        raise ValueError("signed is for two-sided p-values, which these are not.")
+        raise ValueError("signed is for two-sided p-values, not e-values or one-sided tests.")
     if (found := signs(rows)) is None:
         raise ValueError("signed is for a table with a column of effects that go both ways.")
     column, seen = found

@@ -29,6 +29,12 @@ OPTIONS = [
     ),
     click.option("--look", metavar="C", help="The column of repeated looks, such as the day."),
     click.option("--size", metavar="C", help="The column of the sample size up to each look."),
+    click.option("--control", metavar="ARM", help="Of two arms, the one that is subtracted."),
+    click.option(
+        "--covers",
+        type=click.Choice(["all", "new"]),
+        help="Whether a look's row covers all the data so far, or only its new data.",
+    ),
 ]
 Table = tuple[str, list[list[str]]]
 

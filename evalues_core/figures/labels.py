@@ -31,6 +31,8 @@ def place(
     taken, crowd, centres = _around(anchors, line / 4), _around(dots, line / 8), {}
     ways = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
     reach = np.repeat(_REACHES, len(_ANGLES))
+    squares = (2 * frame / line).astype(int) + 1
+    filled = np.histogram2d(*dots.T, squares, [(0, side) for side in frame])[0] > 0
     for number, (anchor, width) in enumerate(zip(anchors, widths, strict=True)):
         half = np.array([width / 2 + line / 8, line / 2])
         spots = anchor + ways * line * reach[:, None] + np.clip(2 * ways, -1, 1) * half
@@ -44,7 +46,10 @@ def place(
         others = taken[_touching(taken, _around(anchor[None], line / 10)) == 0]
         free &= ~_touching(leads, others).reshape(len(spots), -1).any(axis=1)
         if free.any():
-            cost = np.sqrt(_touching(boxes, crowd)) + reach
+            # A line that is lost among the dots leaves its name beside the wrong one.
+            at = np.clip(leads[:, :2] / frame * squares, 0, squares - 1).astype(int)
+            hidden = filled[tuple(at.T)].reshape(len(spots), -1).mean(axis=1)
+            cost = np.sqrt(_touching(boxes, crowd)) + reach * (1 + 3 * hidden)
             best = int(np.where(free, cost, np.inf).argmin())
             centres[number] = spots[best]
             taken = np.vstack([taken, boxes[best], leads.reshape(len(spots), -1, 4)[best]])

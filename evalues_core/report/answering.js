@@ -10,19 +10,33 @@ window.evaluesAnswers = (() => {
   const element = (id) => document.getElementById(id);
   const table = JSON.parse(element("table").textContent, unpacked);
   const number = (count) => count.toLocaleString("en-US");
-  const ranksOf = new Map();
-  table.ids.forEach((id, rank) => id && (ranksOf.get(id)?.push(rank) ?? ranksOf.set(id, [rank])));
+  const [own, ...annotations] = [[table.column, table.ids], ...table.annotations].map(([column, ids]) => {
+    const ranksOf = new Map();
+    ids.forEach((id, rank) => id && (ranksOf.get(id)?.push(rank) ?? ranksOf.set(id, [rank])));
+    return { column, ranksOf };
+  });
+
+  // As in `match_sets`, an annotation is used when it matches far more than the table's own IDs.
+  function matching(ids) {
+    const found = ({ ranksOf }) => ids.filter((id) => ranksOf.has(id)).length;
+    const best = annotations.reduce((most, next) => (found(next) > found(most) ? next : most), own);
+    return 2 * found(own) < Math.min(ids.length, found(best)) ? best : own;
+  }
 
   const QUOTED = /"([^"\n]*)"|'([^'\n]*)'/g;
   // What R, Python, NumPy and pandas print around a list.
   const WRAPPING = /\b(dtype|name|length)=('[^']*'|\w+)|^(\d+ )?Levels:.*|^\s*\[\d+\](?= )/gm;
   const SERIES = /^(Name: .*)?(Length: .*)?dtype: \w+$/m;
+  const BETWEEN = /^<\w+>$|^(Length: |Categories ).*|\b(NA|NaN|nan|None)\b|np\.str_/gm;
+  const CUT = /(^|[\s,])\.\.\.([\s,]|$)|\[ reached /;
 
   // The twin of `parse_ids` in evalues_core/tables/matching.py.
   function parse(text) {
     let bare = text.replace(WRAPPING, "").trim(), parts;
-    if (/^(c|array|Index|list)?[\s,;.()[\]{}]*$/.test(bare.replace(QUOTED, ""))) {
-      parts = [...bare.matchAll(QUOTED)].map((found) => found[1] ?? found[2]);
+    const unquoted = bare.replace(QUOTED, "");
+    if (CUT.test(unquoted)) return null;
+    if (unquoted !== bare && /^(c|array|Index|list)?[\s,;()[\]{}<>]*$/.test(unquoted.replace(BETWEEN, "").trim())) {
+      parts = [...bare.replace(/^Categories .*/gm, "").matchAll(QUOTED)].map((found) => found[1] ?? found[2]);
     } else if (SERIES.test(text)) {
       parts = [...text.matchAll(/^\S+ {2,}(\S.*)/gm)].map((found) => found[1]);
     } else if (/^\s*\[\d+\] /.test(text)) {
@@ -58,12 +72,14 @@ window.evaluesAnswers = (() => {
   }
 
   function listed() {
-    const ids = parse(element("own-list").value), lost = ids.filter((id) => !ranksOf.has(id));
+    const ids = parse(element("own-list").value);
+    if (!ids) return say("The list was cut short when it was printed. Paste all of it.", "", "");
     if (!ids.length) return say("", "", "");
+    const { column, ranksOf } = matching(ids), lost = ids.filter((id) => !ranksOf.has(id));
     const ranks = ids.flatMap((id) => ranksOf.get(id) ?? []).sort((a, b) => a - b);
     const notes = [
       lost.length && `The table has no value for ${number(lost.length)} of the ${number(ids.length)} IDs, which are left out: ${lost.slice(0, 50).map((id) => id.slice(0, 60)).join(", ")}${lost.length > 50 ? ", …" : "."}`,
-      2 * lost.length > ids.length && `IDs must match ${table.column} exactly, letter case included.`,
+      2 * lost.length > ids.length && `IDs must match ${column} exactly, letter case included.`,
       ranks.length > ids.length - lost.length && "An ID that is on several rows brings them all.",
     ];
     answer(ranks, "your list", notes.filter(Boolean).join(" "));

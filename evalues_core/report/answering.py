@@ -49,13 +49,18 @@ def _packed(value: Any) -> Any:
 
 def prepared(analysis: Analysis, volcano: Volcano) -> dict[str, Any]:
     """The input of answering.js. Rows go strongest first, so that a row's number is its rank."""
-    method = analysis.method
+    method, rows = analysis.method, analysis.rows
     order = analysis.evidence.ranking(method.scale).order
     shortcut = analysis.evidence.test(method.name).shortcut(analysis.alpha)
     among = "the {size} {noun} in {name}"
     return {
-        "ids": analysis.rows.ids.iloc[order].tolist(),
-        "column": analysis.rows.id_column or "the row numbers",
+        "ids": rows.ids.iloc[order].tolist(),
+        "column": rows.id_column or "the row numbers",
+        "annotations": [
+            [name, rows.labels(name).iloc[order].tolist()]
+            for name in rows.annotations
+            if rows.column(name).dtype.kind != "f"
+        ],
         "x": _packed(volcano.x[order]),
         "y": _packed(volcano.y[order]),
         "shortcut": {name: _packed(value) for name, value in shortcut.items()},

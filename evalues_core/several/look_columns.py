@@ -18,8 +18,9 @@ from evalues_core.tables.table import require_column
 _TIMES = (*names.LOOKS, "date", "time", "timestamp", "month", "timesincestart")
 _SIZES = ("n", "size", "samplesize", "ntotal", "totaln", "nobs", "users", "samples", "count")
 _ERRORS = ("se", "stderr", "stderror", "standarderror", "lfcse")
-_ARM = ("n|count|size|users", "mean|avg|average", "var|variance|sd|std")
-_SPREAD = re.compile(r"\b(sd|std)\d*\b")
+_VARIANCE, _DEVIATION = "variance|var", "standard deviation|std? ?dev|std|sd"
+_ARM = ("n|count|size|users", "mean|avg|average", f"{_VARIANCE}|{_DEVIATION}")
+_CONTROLS = ("control", "ctrl", "placebo", "baseline", "holdout", "reference", "old", "a", "0")
 
 
 @dataclass(frozen=True)
@@ -45,21 +46,49 @@ def look_column(table: Table) -> str | None:
     return next(filter(None, (names.find(table.frame, key) for key in _TIMES)), None)
 
 
-def _arms(table: Table) -> tuple[str, ...]:
+def _words(name: str) -> str:
+    """As in sdA and sd1, a capital or a digit starts a word."""
+    return names.words(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", name))
+
+
+def _arms(table: Table, side: str | None, control: str | None) -> tuple[str, ...]:
     """The count, mean and variance of each of two arms; a control comes second."""
     arms: dict[str, dict[int, str]] = {}
     for name in table.numeric_columns:
         for role, words in enumerate(_ARM):
-            label, named = re.subn(rf"\b({words})(?=\d*\b)", "", names.words(name), count=1)
+            label, named = re.subn(rf"\b({words})\b", "", _words(name), count=1)
             if named and label.strip():
                 arms.setdefault(label.strip(), {})[role] = name
     whole = [label for label in arms if len(arms[label]) == len(_ARM)]
-    whole.sort(key=lambda label: label in ("c", "control", "ctrl", "a", "0", "placebo"))
-    found = tuple(arms[label][role] for label in whole for role in range(len(_ARM)))
-    return found if len(whole) == 2 else ()
+    if len(whole) != 2:
+        return ()
+    known = [_words(control)] if control else [*_CONTROLS, "c" if "t" in whole else ""]
+    if (second := next((label for label in known if label in whole), None)) is None and (
+        control or side in ("greater", "less")
+    ):
+        raise Question(
+            "Which arm is the control? The effect is the other arm's mean minus the control's.",
+            "control",
+            whole,
+            {f"“{label}” is the control": {"control": label} for label in whole},
+        )
+    whole.sort(key=lambda label: label == second)
+    return tuple(arms[label][role] for label in whole for role in range(len(_ARM)))
 
 
-def _evidence(table: Table, choices: Choices) -> tuple[str | None, tuple[str, ...]]:
+def _variance(name: str, spread: Floats) -> Floats:
+    """A standard deviation taken for a variance would give far too many discoveries."""
+    for words, power in ((_DEVIATION, 2), (_VARIANCE, 1)):
+        if re.search(rf"\b({words})\b", _words(name)):
+            return spread**power
+    raise ValueError(
+        f"Is {quoted(name)} a variance or a standard deviation? Put var or sd in its name."
+    )
+
+
+def _evidence(
+    table: Table, choices: Choices, several: Several
+) -> tuple[str | None, tuple[str, ...]]:
     """One column of evidence, or the parts of a statistic."""
     if choices.column:
         return require_column(table, choices.column, "column"), ()
@@ -68,8 +97,10 @@ def _evidence(table: Table, choices: Choices) -> tuple[str | None, tuple[str, ..
         if len(named := [name for name in table.frame if names.kind_of(name) == kind]) == 1:
             return named[0], ()
     effect, error = names.effect_column(numeric), names.find(numeric, *_ERRORS)
-    if statistic := (effect, error) if effect and error else _arms(table):
-        return None, statistic
+    if effect and error:
+        return None, (effect, error)
+    if arms := _arms(table, choices.side, several.control):
+        return None, arms
     raise Question(
         "Repeated looks need, for all the data up to each look, a z statistic, an estimate with "
         "its standard error, two arms' counts, means and variances, or an e-value. None was "
@@ -82,7 +113,7 @@ def _evidence(table: Table, choices: Choices) -> tuple[str | None, tuple[str, ..
 def recognise(table: Table, choices: Choices, several: Several) -> Columns:
     look = require_column(table, str(several.look), "look")
     statistic = tuple(require_column(table, name, "statistic") for name in several.statistic)
-    column, statistic = (None, statistic) if statistic else _evidence(table, choices)
+    column, statistic = (None, statistic) if statistic else _evidence(table, choices, several)
     kind = column and choose_kind(table, column, choices)
     if kind not in (None, "z", "e", "loge", "bf"):
         raise Question(
@@ -141,8 +172,7 @@ def statistics(table: Table, columns: Columns) -> tuple[Floats, Floats | None]:
             estimate, error = parts
         else:
             for place in (2, 5):
-                if _SPREAD.search(names.words(several.statistic[place])):
-                    parts[place] = parts[place] ** 2
+                parts[place] = _variance(several.statistic[place], parts[place])
             count, mean, variance, other_count, other_mean, other_variance = parts
             estimate = mean - other_mean
             error = np.sqrt(variance / count + other_variance / other_count)

@@ -104,7 +104,8 @@ def _enter(grid: Grid, cells: Ints, values: Floats, sizes: Floats | None, settle
             continue
         if not isinstance(new, slice):
             old = cells[~new]
-            same = np.isclose(whole.flat[old], given[~new], rtol=1e-9, atol=0, equal_nan=True)
+            # The rows that are already there stay, so their repeats may be rounded.
+            same = np.isclose(whole.flat[old], given[~new], rtol=5e-3, atol=5e-3, equal_nan=True)
             if not same.all():
                 raise ValueError(
                     f"The history is out of order: it had reached look "

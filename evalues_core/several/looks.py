@@ -9,7 +9,7 @@ import pandas as pd
 from evalues_core import tables
 from evalues_core.inference.running import History
 from evalues_core.inference.sequential import LARGEST, e_process
-from evalues_core.several import wording
+from evalues_core.several import accumulation, wording
 from evalues_core.several.hypotheses import SeveralHypotheses
 from evalues_core.several.look_columns import Columns, recognise
 from evalues_core.several.look_grid import Grid, lay_out
@@ -21,7 +21,6 @@ from evalues_core.tables import Choices, Question, Table
 from evalues_core.tables.interpreting import companions
 
 _FEW_SAMPLES = 30
-_SAMPLE = 200
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,13 @@ def _follow(grid: Grid, columns: Columns) -> _Course:
             np.copyto(first, size, where=here & np.isnan(first))
             np.copyto(last, size, where=here)
         np.copyto(latest, values, where=here)
-        if columns.on_e:
+        if columns.several.covers == "new":
+            before = e[look - 1] if look else 1
+            with np.errstate(over="ignore"):
+                e[look] = np.minimum(
+                    before * np.where(here, np.minimum(values, LARGEST), 1), LARGEST
+                )
+        elif columns.on_e:
             e[look] = np.where(np.isnan(latest), 1, np.minimum(latest, LARGEST))
         else:
             _refuse(grid, look, np.isinf(values), "z is infinite.")
@@ -98,23 +103,12 @@ def _warnings(grid: Grid, columns: Columns, course: _Course) -> Iterator[str]:
             f"A first look has about {least:.0f} observations, too few for z to be normal, so the "
             "bounds may be too high. Start the history at a later look."
         )
-    some = slice(None, None, 1 + len(grid.ids) // _SAMPLE)
-    n = grid.sizes[:, some]
-    added = np.diff(n, axis=0)
-    with np.errstate(all="ignore"):
-        means = np.diff(grid.values[:, some] * np.sqrt(n), axis=0) / added
-        # The means of successive batches are independent, and any true effect cancels.
-        jumps = np.diff(means, axis=0) / np.sqrt(1 / added[1:] + 1 / added[:-1])
-    jumps = np.abs(jumps[np.isfinite(jumps)])
-    if len(jumps) >= 50 and (spread := np.median(jumps) / 0.6745) > 1.3 + 4 / len(jumps) ** 0.5:
-        yield (
-            f"From look to look, z moves {spread:.1f} times as much as new independent data would "
-            "move it, so the bounds may be too high. Each row must cover all the data so far."
-        )
 
 
 def _source(columns: Columns) -> str:
     names = [f"“{name}”" for name in columns.several.statistic or [columns.choices.column]]
+    if columns.several.covers == "new":
+        return f"The e-values in {names[0]} are multiplied from look to look."
     if columns.on_e:
         return f"The e-values in {names[0]} are used as they are."
     made = {1: "{}", 2: "{} over {}", 6: "{1} minus {4}, over its standard error"}[len(names)]
@@ -142,6 +136,7 @@ def look_hypotheses(
         grid = lay_out(every, columns)
     with progress.part(0.5, 1):
         course = _follow(grid, columns)
+    accumulation.check(grid, columns)
     total = _total(grid, columns, course)
     notes = [note for table in every for note in table.notes]
     if late := int(np.isnan(grid.values[0]).sum()):
@@ -165,7 +160,9 @@ def look_hypotheses(
         values=course.e[-1],
         hypotheses=total,
         conversion=f"{looks} {_source(columns)} {wording.STOPPING}",
-        premise=wording.OWN_E_VALUES if columns.on_e else wording.FRESH_LOOKS,
+        premise=wording.OWN_E_VALUES[several.covers or "all"]
+        if columns.on_e
+        else wording.FRESH_LOOKS,
         notes=tuple(dict.fromkeys(notes)),
         warnings=tuple(_warnings(grid, columns, course)),
         table=Table(_frame(every, grid, columns, course), name),

@@ -44,13 +44,15 @@ class Several(Settings):
     size: str | None = None
     # The columns of an estimate and its standard error, or of each arm's count, mean and variance.
     statistic: tuple[str, ...] = ()
+    control: str | None = None  # Of two recognised arms, the one that is subtracted.
+    covers: Literal["all", "new"] | None = None  # A row's data: all so far, or that look's alone.
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
         if self.look and (self.combine or self.by or self.parts):
             raise ValueError("give either look or combine, not both")
-        if not self.look and (self.size or self.statistic):
-            raise ValueError("size and statistic describe repeated looks, so give look too")
+        if not self.look and (self.size or self.statistic or self.control or self.covers):
+            raise ValueError("size, statistic, control and covers describe looks, so give look too")
         if len(self.statistic) not in (0, 2, 6):
             raise ValueError(
                 "statistic names two columns, an estimate and its standard error, or six: the "
@@ -76,7 +78,7 @@ class Several(Settings):
             forgotten = about_column() if old not in (None, changes.get("column", old)) else {}
             each[place] |= forgotten | dict(changes)
         own = {name: options[name] for name in type(self).model_fields if name in options}
-        if options.get("column"):
+        if options.get("column") or options.get("control"):
             own.setdefault("statistic", ())
         return self.changed(**own | {"each": each})
 

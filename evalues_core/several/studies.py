@@ -30,16 +30,27 @@ def _sizes(parts: Parts) -> Floats:
     return np.array([size or 1.0 for size in sizes])
 
 
+def _alike(one: Floats, other: Floats) -> bool:
+    """Whether two lists of p-values are copies, however rounded, or two tests of the same data."""
+    both = np.flatnonzero((one < 1) & (other < 1))
+    one, other = (p[both[:: 1 + len(both) // _SAMPLE]] for p in (one, other))
+    same = np.abs(one - other) <= 0.05 * one
+    if len(np.unique(one[same])) >= 3 and same.mean() > 0.9:
+        return True
+    # Real effects make separate studies agree on the strong results, but not on the weak.
+    weak = (one > STRONG) & (other > STRONG)
+    varied = min(len(np.unique(p[weak])) for p in (one, other)) >= 20
+    return varied and np.corrcoef(one[weak], other[weak])[0, 1] > 0.8
+
+
 def _check_fresh(parts: Parts, matched: Matched) -> None:
     """Refuse to count the same results twice."""
-    p, names = matched.p[:, :: 1 + len(matched.ids) // _SAMPLE], list(parts.read)
-    for one, other in combinations(range(len(p)), 2):
-        both = (p[one] < 1) & (p[other] < 1)
-        same = np.abs(p[one] - p[other])[both] <= 1e-3 * p[one][both]
-        if len(np.unique(p[one][both][same])) >= 5 and same.mean() > 0.9:
+    names = list(parts.read)
+    for one, other in combinations(range(len(names)), 2):
+        if _alike(matched.p[one], matched.p[other]):
             raise wording.other_rule(
-                f"Tables {one + 1} and {other + 1}, “{names[one]}” and “{names[other]}”, hold the "
-                "same results, which would be counted twice. Remove one.",
+                f"Tables {one + 1} and {other + 1}, “{names[one]}” and “{names[other]}”, hold "
+                "nearly the same results, which would be counted twice. Remove one.",
                 "averaged",
             )
 
@@ -103,10 +114,10 @@ def combined(parts: Parts, calibrator: str) -> SeveralHypotheses:
     rule, scales = str(parts.several.combine), [one.scale for one in parts.read.values()]
     matched, sizes, on_e = match(parts), _sizes(parts), "p" not in scales
     shared, total = overlap(parts, matched), _total(parts, matched)
-    if rule in ("pooled", "continued"):
-        if len(set(scales)) > 1:
-            message = "Some tables hold p-values and some e-values. Give the same kind for all."
-            raise wording.other_rule(message, "averaged")
+    if rule in ("pooled", "continued") and len(set(scales)) > 1:
+        message = "Some tables hold p-values and some e-values. Give the same kind for all."
+        raise wording.other_rule(message, "averaged")
+    if rule != "averaged":
         _check_fresh(parts, matched)
 
     scale: Scale = "e" if on_e or rule in ("continued", "averaged") else "p"

@@ -50,10 +50,12 @@ FRESH_LOOKS = (
     "each look adds new, independent observations, z is close to normal, and a look is the same "
     "moment for all hypotheses"
 )
-OWN_E_VALUES = (
-    "each hypothesis's e-values are an e-process on all its data so far, such as a running "
-    "product, and a look is the same moment for all hypotheses"
-)
+OWN_E_VALUES = {
+    "all": "each hypothesis's e-values are an e-process on all its data so far, such as a running "
+    "product, and a look is the same moment for all hypotheses",
+    "new": "each look's e-values come from new, independent data, and a look is the same moment "
+    "for all hypotheses",
+}
 
 
 def files(names: list[str]) -> str:

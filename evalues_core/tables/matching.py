@@ -44,6 +44,8 @@ _QUOTED = r""""([^"\n]*)"|'([^'\n]*)'"""
 # What R, Python, NumPy and pandas print around a list.
 _WRAPPING = r"""(?m)\b(dtype|name|length)=('[^']*'|\w+)|^(\d+ )?Levels:.*|^\s*\[\d+\](?= )"""
 _SERIES = r"(?m)^(Name: .*)?(Length: .*)?dtype: \w+$"
+_BETWEEN = r"(?m)^<\w+>$|^(Length: |Categories ).*|\b(NA|NaN|nan|None)\b|np\.str_"
+_CUT = r"(^|[\s,])\.\.\.([\s,]|$)|\[ reached "
 
 
 def parse_ids(text: str) -> list[str]:
@@ -52,8 +54,13 @@ def parse_ids(text: str) -> list[str]:
     Spaces separate IDs only when nothing else does, since some IDs contain them.
     """
     bare = re.sub(_WRAPPING, "", text).strip()
-    if re.fullmatch(r"(c|array|Index|list)?[\s,;.()\[\]{}]*", re.sub(_QUOTED, "", bare)):
-        parts = ["".join(found) for found in re.findall(_QUOTED, bare)]
+    unquoted = re.sub(_QUOTED, "", bare)
+    if re.search(_CUT, unquoted):
+        raise ValueError("The list was cut short when it was printed. Paste all of it.")
+    frame = re.sub(_BETWEEN, "", unquoted).strip()
+    if unquoted != bare and re.fullmatch(r"(c|array|Index|list)?[\s,;()\[\]{}<>]*", frame):
+        whole = re.sub(r"(?m)^Categories .*", "", bare)
+        parts = ["".join(found) for found in re.findall(_QUOTED, whole)]
     elif re.search(_SERIES, text):
         parts = re.findall(r"(?m)^\S+ {2,}(\S.*)", text)
     elif re.match(r"\s*\[\d+\] ", text):

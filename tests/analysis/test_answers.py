@@ -128,10 +128,21 @@ def test_an_annotation_lets_ids_meet_sets_of_symbols(folder):
         "array(['A', 'B-1', 'C'], dtype=object)",
         "Index(['A', 'B-1', 'C'], dtype='object', name='gene')",
         "4      A\n7    B-1\n9      C\nName: gene, dtype: str",
+        'c("A", NA, "B-1", "C")',
+        '[1] "A"  NA  "B-1" "C"',
+        "['A', nan, 'B-1', None, np.str_('C')]",
+        "<ArrowStringArray>\n['A', 'B-1', <NA>, 'C']\nLength: 4, dtype: str",
+        "['A', 'B-1', 'C']\nCategories (4, str): ['A', 'B-1', 'C', 'D']",
     ],
 )
 def test_ids_are_read_as_r_and_python_print_them(pasted):
     assert parse_ids(pasted) == ["A", "B-1", "C"]
+
+
+@pytest.mark.parametrize("printing", [pd.Series, np.array, pd.Index, pd.array])
+def test_a_list_that_was_printed_in_part_is_refused(printing):
+    with pytest.raises(ValueError, match="cut short"):
+        parse_ids(repr(printing([f"g{i}" for i in range(2000)])))
 
 
 def test_an_apostrophe_is_part_of_an_id():

@@ -169,6 +169,11 @@ def test_a_reader_pastes_and_drags(reader, tmp_path):
         "['A' 'B-1' 'C']",
         "Index(['A', 'B-1', 'C'], dtype='object', name='gene')",
         "4      A\n7    B-1\n9      C\nName: gene, dtype: str",
+        'c("A", NA, "B-1", "C")',
+        '[1] "A"  NA  "B-1" "C"',
+        "['A', nan, 'B-1', None, np.str_('C')]",
+        "<ArrowStringArray>\n['A', 'B-1', <NA>, 'C']\nLength: 4, dtype: str",
+        "['A', 'B-1', 'C']\nCategories (4, str): ['A', 'B-1', 'C', 'D']",
         "5'-NT\r\n3'-UTR\n[Fe]\nheat shock",
         "[7157, 672]",
         "A B  A",
@@ -176,6 +181,17 @@ def test_a_reader_pastes_and_drags(reader, tmp_path):
         " ",
     ]:
         assert reader.evaluate("evaluesAnswers.parse", pasted) == parse_ids(pasted)
+    reader.locator("#own-list").fill(repr(pd.Series(range(100))))
+    expect(reader.locator("#own-claim")).to_contain_text("cut short")
+
+
+def test_a_reader_pastes_names_from_the_annotation(reader, tmp_path):
+    table = pd.DataFrame({"gene": list("abcdef"), "p": [1e-9, 1e-8, 0.6, 0.7, 0.8, 0.9]})
+    names = pd.DataFrame({"gene": list("abcdef"), "symbol": list("UVWXYZ")})
+    analyse(table, annotation=names, complete=True).report(tmp_path / "r.html", with_table=True)
+    reader.goto((tmp_path / "r.html").as_uri())
+    reader.locator("#own-list").fill("U V Z")
+    expect(reader.locator("#own-claim")).to_contain_text("At least 2 of the 3")
 
 
 def test_a_phone_never_scrolls_sideways_and_names_stay_apart(reader, tmp_path):

@@ -74,3 +74,17 @@ def test_copies_within_a_contrast_are_asked_about(tmp_path):
         analyse(pd.concat([table, table.nsmallest(3, "pvalue")]), combine="family")
     with pytest.raises(Question, match="more than once"):
         analyse(pd.concat([long(tmp_path)] * 2, ignore_index=True), combine="family", by="contrast")
+
+
+def test_a_whole_contrast_does_not_vouch_for_a_filtered_one():
+    hits = study(5, 20_000, signals=0).nsmallest(20, "pvalue")
+    both = pd.concat([study(6, signals=0).assign(contrast="A"), hits.assign(contrast="B")])
+    with pytest.raises(Question, match="'B': The list may be filtered"):
+        analyse(both, combine="family")
+    assert analyse(both, combine="family", total=20_300).bound() == 0
+
+
+def test_a_flipped_contrast_is_turned_round():
+    found = analyse([study(1), study(2)], combine="family", each=[{}, {"flipped": True}])
+    assert found.rows.column("effect").tolist() == [*study(1).logFC, *-study(2).logFC]
+    assert "repeated" not in found.account()

@@ -117,8 +117,56 @@ def test_bad_histories_are_refused(long, words):
 
 def test_z_of_each_day_alone_is_doubted():
     daily = LONG.assign(z=np.random.default_rng(0).standard_normal(len(LONG)))
-    assert "all the data so far" in looked(daily).terms()
-    assert not looked().warnings
+    with pytest.raises(Question, match="all the data so far"):
+        looked(daily)
+    assert looked(daily, covers="all", complete=True).history().bound.size == 12
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_e_values_of_each_day_alone_are_multiplied_once_that_is_said(seed, tmp_path):
+    daily = np.exp(np.random.default_rng(seed).standard_normal((12, 20)) - 0.5)
+    long = LONG[["metric", "day"]].assign(e_value=daily.ravel())
+    (file,) = written(tmp_path, daily=long)
+    assert (
+        "--covers new"
+        in CliRunner().invoke(main, ["bounds", file, "--look", "day", "--kind", "e"]).output
+    )
+    found = analyse(long, look="day", kind="e", covers="new")
+    assert found.results.values == pytest.approx(daily.prod(axis=0))
+    product = analyse(long.assign(e_value=daily.cumprod(axis=0).ravel()), look="day", kind="e")
+    assert product.history().equals(found.history())
+
+
+def two_arms(spread="sd_", first="a", second="b"):
+    effect = LONG.z * np.sqrt(1800 / LONG.n)
+    parts = {f"n_{first}": LONG.n, f"mean_{first}": 0, f"{spread}{first.upper()}": 30}
+    parts |= {f"n_{second}": LONG.n, f"mean_{second}": effect, f"{spread}{second.upper()}": 30}
+    return LONG[["metric", "day"]].assign(**parts)
+
+
+@pytest.mark.parametrize("spread", ["sd", "stddev_", "StDev ", "standard_deviation_", "std.dev."])
+def test_a_standard_deviation_is_never_taken_for_a_variance(spread):
+    assert analyse(two_arms(spread), look="day").results.values == pytest.approx(by_look(LONG)[-1])
+    unclear = two_arms("spread_")
+    with pytest.raises(ValueError, match="variance or a standard deviation"):
+        analyse(unclear, look="day", statistic=list(unclear)[2:])
+
+
+def test_a_one_sided_test_knows_its_control():
+    one_sided = {"look": "day", "side": "greater"}
+    expected = looked(side="greater").results.values
+    for arms in [("baseline", "variant"), ("c", "t"), ("old", "new")]:
+        found = analyse(two_arms("sd_", *arms), **one_sided)
+        assert found.results.values == pytest.approx(expected)
+    with pytest.raises(Question, match="Which arm is the control"):
+        analyse(two_arms("sd_", "1", "2"), **one_sided)
+    found = analyse(two_arms("sd_", "1", "2"), control="1", **one_sided)
+    assert found.results.values == pytest.approx(expected)
+
+
+def test_repeated_rows_may_be_rounded():
+    found = looked([LONG[LONG.day < 8], LONG.round(3)])
+    assert found.results.values == pytest.approx(by_look(LONG)[-1], rel=0.02)
 
 
 def test_only_u1_is_used():

@@ -16,6 +16,7 @@ from tests.several.making import mixture, study, written
 A, B = study(1), study(2)
 Z, SIZES = 4 * np.array([A.logFC, B.logFC]), [{"samples": 10}, {"samples": 40}]
 SHUFFLED = B.sample(frac=1, random_state=0)
+MANY = study(9, 20_000, signals=0)
 
 
 def values(tables, rule, **options):
@@ -92,6 +93,10 @@ def test_opposite_effects_are_asked_about():
     [
         ([A, B], {"combine": None}, "want to know"),
         ([A, A], {}, "counted twice"),
+        ([A, A], {"combine": "replicated"}, "counted twice"),
+        ([A, A.assign(pvalue=A.pvalue.map("{:.2g}".format))], {}, "counted twice"),
+        ([A, A.assign(pvalue=A.pvalue**1.2)], {}, "counted twice"),
+        ([MANY, MANY.nsmallest(4, "pvalue")], {"total": len(MANY)}, "counted twice"),
         ([A, B.assign(gene=B.gene.str.upper())], {}, "None of its IDs"),
         ([A, B.drop(columns="gene")], {}, "matched by ID"),
         ([A, B[A.pvalue < 0.01]], {"complete": True}, "strongest features"),
