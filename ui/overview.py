@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from evalues_core.analysis import Analysis, answers
-from evalues_core.analysis.recipe import Way
+from evalues_core.analysis.recipe import Picker, Way
 from evalues_core.figures.choosing import hits
 from evalues_core.figures.display import Display
 from evalues_core.figures.tables import table
@@ -55,7 +55,9 @@ def show(desk: Desk, display: Display) -> None:
             ),
         )
         text.answer(*sentences)
-        _to_sets(desk, "Choose a set from this table →")
+        # The link stands beside the hits, so it opens on them unless a set is being chosen.
+        fresh = recipe.picker == Picker() and rule.kind == "thresholds"
+        _to_sets(desk, "Choose a set from this table →", "thresholds" if fresh else None)
         fdr = recipe.picker.fdr
         listing = remember("fdr", (desk.key, fdr), partial(answers.list_sentence, analysis, fdr))
         text.answer("Which ones?", listing)

@@ -1,6 +1,7 @@
 """What the server does besides running pages."""
 
 import asyncio
+import os
 import threading
 import zlib
 from collections.abc import AsyncIterator
@@ -17,6 +18,8 @@ from evalues_core.figures import assets
 from ui import internals, keeping
 
 internals.keep_data_on_this_machine()
+# Arrow's allocator would otherwise keep the pages of a freed table, and the data in them.
+os.environ.setdefault("MIMALLOC_PURGE_DELAY", "0")
 
 MIDDLEWARE = [Middleware(internals.without_delay)]
 SCRIPT_PATH = "evalues/charts.js"

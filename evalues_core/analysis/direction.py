@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from evalues_core import tables
-from evalues_core.several.hypotheses import SeveralHypotheses
 from evalues_core.support.phrases import quoted
 from evalues_core.support.types import Floats
 from evalues_core.tables import names
@@ -32,14 +31,12 @@ def signs(rows: tables.TableHypotheses) -> tuple[str, Floats] | None:
 
 def signed(rows: tables.TableHypotheses) -> tables.TableHypotheses:
     """Two one-sided hypotheses for each, so that a discovery has the sign that was seen."""
-    if isinstance(rows, SeveralHypotheses) and not (
-        rows.contrast_column or "pooled z" in rows.table.frame
-    ):
-        raise ValueError("signed is for one table, a family, or pooled p-values.")
     if rows.scale != "p" or (rows.choices and rows.choices.side not in (None, "two-sided")):
         raise ValueError("signed is for two-sided p-values, not e-values or one-sided tests.")
     if (found := signs(rows)) is None:
-        raise ValueError("signed is for a table with a column of effects that go both ways.")
+        raise ValueError(
+            "signed is for a table with a column of effects that go both ways, or pooled studies."
+        )
     column, seen = found
     premise = f"each p-value is a two-sided test of {quoted(column)}"
     return replace(

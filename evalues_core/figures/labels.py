@@ -32,7 +32,7 @@ def place(
     ways = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
     reach = np.repeat(_REACHES, len(_ANGLES))
     squares = (2 * frame / line).astype(int) + 1
-    filled = np.histogram2d(*dots.T, squares, [(0, side) for side in frame])[0] > 0
+    filled = np.histogramdd(dots, squares, [(0, side) for side in frame])[0] > 0
     for number, (anchor, width) in enumerate(zip(anchors, widths, strict=True)):
         half = np.array([width / 2 + line / 8, line / 2])
         spots = anchor + ways * line * reach[:, None] + np.clip(2 * ways, -1, 1) * half

@@ -28,7 +28,7 @@ window.evaluesAnswers = (() => {
   const WRAPPING = /\b(dtype|name|length)=('[^']*'|\w+)|^(\d+ )?Levels:.*|^\s*\[\d+\](?= )/gm;
   const SERIES = /^(Name: .*)?(Length: .*)?dtype: \w+$/m;
   const BETWEEN = /^<\w+>$|^(Length: |Categories ).*|\b(NA|NaN|nan|None)\b|np\.str_/gm;
-  const CUT = /(^|[\s,])\.\.\.([\s,]|$)|\[ reached /;
+  const CUT = /(^|[\s,])\.{2,3}([\s,]|$)|\[ reached /;
 
   // The twin of `parse_ids` in evalues_core/tables/matching.py.
   function parse(text) {

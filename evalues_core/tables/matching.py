@@ -45,7 +45,7 @@ _QUOTED = r""""([^"\n]*)"|'([^'\n]*)'"""
 _WRAPPING = r"""(?m)\b(dtype|name|length)=('[^']*'|\w+)|^(\d+ )?Levels:.*|^\s*\[\d+\](?= )"""
 _SERIES = r"(?m)^(Name: .*)?(Length: .*)?dtype: \w+$"
 _BETWEEN = r"(?m)^<\w+>$|^(Length: |Categories ).*|\b(NA|NaN|nan|None)\b|np\.str_"
-_CUT = r"(^|[\s,])\.\.\.([\s,]|$)|\[ reached "
+_CUT = r"(^|[\s,])\.{2,3}([\s,]|$)|\[ reached "
 
 
 def parse_ids(text: str) -> list[str]:

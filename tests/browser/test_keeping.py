@@ -144,6 +144,10 @@ def test_an_upload_stays_off_the_disk_and_is_freed_after_its_lifetime(visit, tmp
     environment = os.environ | {"EVALUES_KEEP_HOURS": "0.0003", "TMPDIR": str(tmp_path)}
     with harness.serve(env=environment) as server:
         page, process = visit(f"{server.url}/data"), psutil.Process(server.pid)
+        # Libraries and compiled code stay in memory, so a small table loads them first.
+        small = {"name": "small.csv", "mimeType": "text/csv", "buffer": csv(genes(19_000))}
+        page.locator("input[type=file]").first.set_input_files(small)
+        chart(page)
         before, folder = process.memory_info().rss, tmp_path.stat().st_mtime_ns
         written = process.io_counters().write_chars if hasattr(process, "io_counters") else None
         data = csv(genes(20_000).drop(columns="padj").assign(filler="x" * 2000))

@@ -164,7 +164,9 @@ def test_each_method_ranks_by_its_own_kind_of_value():
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("from evalues_core import *; closed_test(p=[0.1])", {"streamlit", "pandas"}),
+        ("from evalues_core import closed_test; closed_test(p=[0.1])", {"streamlit", "pandas"}),
+        ("from evalues_core import Analysis", {"streamlit", "pandas"}),
+        ("from evalues_core import *", {"streamlit", "matplotlib"}),
         (
             "from evalues_core.commands.main import main; main(['--help'], standalone_mode=False)",
             {"numpy", "scipy", "numba", "pandas", "streamlit"},

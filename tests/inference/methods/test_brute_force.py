@@ -30,8 +30,9 @@ VALUES = {
 
 def assert_same(values, expected):
     expected = [math.inf if value > 1.7e308 else float(value) for value in expected]
+    # A value of U_m above 1e308 / K^m may read as infinite, as docs/methods.md says.
     np.testing.assert_allclose(
-        np.minimum(values, 1e300), np.minimum(expected, 1e300), rtol=1e-11, atol=1e-300
+        np.minimum(values, 1e295), np.minimum(expected, 1e295), rtol=1e-11, atol=1e-300
     )
 
 
