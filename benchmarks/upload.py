@@ -14,12 +14,13 @@ from tests.samples import genes
 
 
 def _until_drawn(page: Page, name: str, action: Callable[[], object]) -> float:
-    drawn = "name => document.querySelector(`[data-name=${name}]`)?.dataset.drawn"
+    chart = f"[data-name={name}]"
     harness.settle(page)
-    before, start = page.evaluate(drawn, name), time.perf_counter()
+    page.locator(chart).evaluate_all("charts => charts.forEach(c => delete c.dataset.drawn)")
+    start = time.perf_counter()
     action()
-    changed = f"([name, before]) => ![null, before].includes(({drawn})(name) ?? null)"
-    page.wait_for_function(changed, arg=[name, before], timeout=harness.PATIENCE)
+    drawn = f"document.querySelector('{chart}[data-drawn]') !== null"
+    page.wait_for_function(drawn, timeout=harness.PATIENCE)
     return time.perf_counter() - start
 
 
