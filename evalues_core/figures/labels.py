@@ -12,8 +12,11 @@ _REACHES = (0.45, 1.1, 2.0, 3.0, 4.5)  # In lines of text.
 
 def _touching(boxes: Floats, others: Floats) -> Floats:
     """How many of the others each box meets. A row is a centre and then half the extent."""
-    apart = np.abs(boxes[:, None, :2] - others[None, :, :2])
-    return (apart < boxes[:, None, 2:] + others[None, :, 2:]).all(axis=2).sum(axis=1)
+    across, down = (
+        np.abs(boxes[:, None, k] - others[:, k]) < boxes[:, None, k + 2] + others[:, k + 2]
+        for k in (0, 1)
+    )
+    return (across & down).sum(axis=1)
 
 
 def _around(points: Floats, half: float) -> Floats:

@@ -34,7 +34,7 @@ def find_pairs(table: Table, rows: Ints, p: Floats, texts: list[str]) -> Pairs |
     twins = [pair for pair in combinations(whole[:6], 2) if _are_twins(*pair)]
     for first, second in [*combinations(texts[:5], 2), *twins]:
         left, right = table.frame[first], table.frame[second]
-        if _name_the_same(left.iloc[:_GLANCE], right.iloc[:_GLANCE]):
+        if _name_the_same(left.iloc[:_GLANCE], right.iloc[:_GLANCE]) and not _lopsided(left, right):
             codes, _ = pd.factorize(pd.concat([left.iloc[rows], right.iloc[rows]]))
             return _spare_rows(codes[: len(rows)], codes[len(rows) :], p)
     return None
@@ -53,6 +53,13 @@ def _name_the_same(left: pd.Series, right: pd.Series) -> bool:
     if not 0 < min(len(ones), len(others)) <= 2 * len(ones & others):
         return False
     return 10 * max(len(ones), len(others)) ** 2 > len(left)
+
+
+def _lopsided(left: pd.Series, right: pd.Series) -> bool:
+    """Whether one column has an ID for each row, and the other only a few of them as labels."""
+    sample = np.random.default_rng(0).choice(len(left), min(len(left), _GLANCE), replace=False)
+    few, many = sorted(column.iloc[np.sort(sample)].nunique() for column in (left, right))
+    return many == _GLANCE and 100 * few < many
 
 
 def _spare_rows(left: Ints, right: Ints, p: Floats) -> Pairs:
