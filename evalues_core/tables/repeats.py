@@ -29,12 +29,12 @@ def mostly_repeats(column: pd.Series) -> bool:
     if count > 2**12:
         # If most are shared, this many rows hold 100 pairs or more on average, as with birthdays.
         rows = np.random.default_rng(0).choice(count, int(20 * count**0.5), replace=False)
-        if _shared(_taken(column, np.sort(rows))) < 80:
+        if _shared(taken(column, np.sort(rows))) < 80:
             return False
     return 2 * _shared(column) > count
 
 
-def _taken(column: pd.Series, rows: np.ndarray) -> pd.Series:
+def taken(column: pd.Series, rows: np.ndarray) -> pd.Series:
     """Sorted rows of a column. Taken in one step, they would cost a copy of all of it."""
     starts = range(0, len(column), 2**18)
     parts = np.split(rows, np.searchsorted(rows, starts[1:]))

@@ -10,6 +10,7 @@ import pandas as pd
 from evalues_core.support.phrases import counted
 from evalues_core.support.types import Floats, Ints, Mask
 from evalues_core.tables import names
+from evalues_core.tables.repeats import taken
 from evalues_core.tables.table import Table
 
 _GLANCE = 5000
@@ -58,7 +59,7 @@ def _name_the_same(left: pd.Series, right: pd.Series) -> bool:
 def _lopsided(left: pd.Series, right: pd.Series) -> bool:
     """Whether one column has an ID for each row, and the other only a few of them as labels."""
     sample = np.random.default_rng(0).choice(len(left), min(len(left), _GLANCE), replace=False)
-    few, many = sorted(column.iloc[np.sort(sample)].nunique() for column in (left, right))
+    few, many = sorted(taken(column, np.sort(sample)).nunique() for column in (left, right))
     return many == _GLANCE and 100 * few < many
 
 

@@ -8,7 +8,7 @@ from evalues_core.support.types import Floats, Ints, Mask
 from evalues_core.tables import names
 from evalues_core.tables.choices import Choices, Question
 from evalues_core.tables.reading.cells import MISSING
-from evalues_core.tables.repeats import mostly_repeats
+from evalues_core.tables.repeats import mostly_repeats, taken
 from evalues_core.tables.table import Table
 
 _MOST_GROUPS = 200
@@ -50,7 +50,7 @@ def has_strong_copies(ids: pd.Series, rows: Ints, p: Floats, bounded: Mask) -> b
     small = np.flatnonzero((p > 0) & (p <= _SMALL) & ~bounded)
     ordered = np.sort(p[small])
     tied = small[np.isin(p[small], ordered[1:][ordered[1:] == ordered[:-1]])]
-    return bool(_copies(ids.iloc[rows[tied]], p[tied]).any())
+    return bool(len(tied) and _copies(taken(ids, rows[tied]), p[tied]).any())
 
 
 def _copies(ids: pd.Series, values: Floats) -> Mask:
