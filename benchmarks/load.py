@@ -43,6 +43,9 @@ def _uploads(server: harness.Server) -> list[int]:
             harness.upload(page, f"{seed}.csv", csv(genes(50_000, seed)))
             page.get_by_text(f"{seed}.csv, column").wait_for()
             memory.append(psutil.Process(server.pid).memory_info().rss)
+            if not page.get_by_text("Close this table").is_visible():
+                harness.press(page, "Copy settings, or close")
+            harness.press(page, "Close this table")
     return memory
 
 
@@ -69,4 +72,4 @@ def run() -> Iterator[tuple[str, float, str]]:
             _growth(asyncio.run(_settings(server))),
             "level",
         )
-        yield "50 uploads of 5 MB: the same", _growth(_uploads(server)), "level"
+        yield "50 uploads of 5 MB, each closed: the same", _growth(_uploads(server)), "level"

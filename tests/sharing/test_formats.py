@@ -1,4 +1,4 @@
-"""Links and saved analyses: round trips, damage, and the stored version 1 fixtures."""
+"""Links and saved analyses: round trips, damage, and the stored fixtures of each version."""
 
 import base64
 import io
@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evalues_core import analyse
 from evalues_core.analysis import Analysis, DataFile
 from evalues_core.figures.view import View, Viewport
 from evalues_core.sharing import link, saved
@@ -194,6 +195,25 @@ def test_a_version_1_file_opens_whole():
     assert (view.zoom.rows, view.row, view.title) == (range(20, 121), 60, "Version 1")
     assert (opened.recipe.weight_column, opened.gmt.name) == ("weight", "sets.gmt")
     assert (analysis.method.name, analysis.alpha) == ("grid-harmonic", 0.1)
+
+
+@pytest.mark.parametrize(
+    ("name", "method", "bound", "sets"),
+    [
+        ("table", "grid-harmonic", 64, 6),
+        ("studies", "grid-harmonic", 23, 0),
+        ("looks", "u1", 2, 0),
+        ("samples", "permutation", 15, 0),
+    ],
+)
+def test_a_version_2_file_opens_whole(name, method, bound, sets):
+    opened = analyse(FIXTURE.with_name(f"version-2-{name}.evalues"))
+    assert (opened.method.name, opened.bound(), len(opened.recipe.sets)) == (method, bound, sets)
+
+
+def test_a_version_2_link_opens_whole():
+    query = json.loads(FIXTURE.with_name("version-2-link.json").read_text())
+    assert link.decode(query, "simulate", MODELS) == PARTS
 
 
 def version_1(data=None, choices=None, **view):
