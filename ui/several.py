@@ -71,7 +71,7 @@ def ask(desk: Desk, error: ValueError, table: Table) -> bool:
         studies.rule_questions(desk)
         return True
     option = error.option if isinstance(error, Question) else ""
-    if not has_parts(desk) and option not in ("look", "size", "by"):
+    if not has_parts(desk) and option not in Several.model_fields:
         return False
     questions.ask(desk, error, partial(studies.change, desk))
     with st.container(width=360):

@@ -3,8 +3,10 @@
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
+from evalues_core.analysis import Analysis
 from evalues_core.analysis.rules import NamedSet
 from evalues_core.figures import assets, base, tables
+from evalues_core.figures.choosing import hits
 from evalues_core.figures.curves import curves
 from evalues_core.figures.display import Display
 from evalues_core.figures.heatmaps import Detail, heatmaps
@@ -63,6 +65,13 @@ def _methods_paragraph(display: Display) -> str:
     )
 
 
+def _unkept(analysis: Analysis, shown: NamedSet | None) -> list[NamedSet]:
+    """The volcano's set when none is kept, unless its rule would give away a list of IDs."""
+    if analysis.files is None or (shown and shown.rule.kind == "listed"):
+        return []
+    return [shown or NamedSet(name="the volcano's set", rule=hits(analysis))]
+
+
 def render(display: Display, *, with_table: bool = False, shown: NamedSet | None = None) -> bytes:
     """`shown` is the volcano's set; by default, the first kept one, or else the usual hits.
 
@@ -110,7 +119,7 @@ def render(display: Display, *, with_table: bool = False, shown: NamedSet | None
         facts=tables.table("", [], facts),
         paragraph=_methods_paragraph(display),
         references=sorted({method.reference for method in (FISHER, U1, analysis.method)}),
-        code=code.reproducing(analysis, contents.sets),
+        code=code.reproducing(analysis, contents.sets or _unkept(analysis, shown)),
         script=Markup(assets.script()),
         styles=Markup(assets.stylesheet()),
     )

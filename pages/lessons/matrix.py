@@ -80,7 +80,6 @@ def show() -> None:
     with picture:
         view = View(methods=(), row=r, column=j, palette=frame.COLOURS.value.palette)
         chart(numbered_matrix(Display(analysis, view)), "small-matrix", _select)
-        frame.e_value_boxes(STORE)
     with result:
         _explain(e, r, j)
         bound = int(analysis.evidence.test(METHOD.name).curve(ALPHA)[r - 1])
@@ -90,3 +89,4 @@ def show() -> None:
             f"{claims.claim(bound, f'the top {r}')} ({claims.guarantee(METHOD, ALPHA)}). "
             "All rows hold at once, so you may choose r after looking.",
         )
+    frame.e_value_boxes(STORE)  # Last, so that a phone shows a tap's answer near the picture.

@@ -66,7 +66,7 @@ def test_signed_bounds_are_those_of_twice_as_many_one_sided_tests(folder, method
     assert all(method.any_dependence for method in found.display.methods)
     found.save("analysis.evalues")
     found.report("report.html")
-    assert printed(code_of(Path("report.html").read_bytes())) == [f"all {found.bound()}"]
+    assert printed(code_of(Path("report.html").read_bytes()))[0] == f"all {found.bound()}"
 
 
 def test_signed_bounds_cover_the_sign_of_tiny_effects():
@@ -111,7 +111,7 @@ def test_an_annotation_lets_ids_meet_sets_of_symbols(folder):
         assert (found.hypotheses, found.bound(ids=names.symbol[:80])) == (600, expected)
         found.save("work.evalues")
         analyse("work.evalues").report("report.html")
-        assert printed(code_of(Path("report.html").read_bytes()))[1] == f"first {expected}"
+        assert printed(code_of(Path("report.html").read_bytes()))[2] == f"first {expected}"
     with pytest.raises(ValueError, match="needs a column of the IDs in 'gene'"):
         analyse(TABLE, annotation=names.assign(ensembl="x"))
 

@@ -1,3 +1,5 @@
+import numpy as np
+
 from evalues_core import analyse
 from evalues_core.analysis import DataFile, Recipe, joining
 from evalues_core.figures.view import View
@@ -6,6 +8,7 @@ from evalues_core.tables import Choices
 from tests.pages.driver import page, run, tab_with, widget, words
 from tests.several.making import history, study
 from tests.several.test_family import WHOLE, limma, workbook
+from tests.several.test_looks import two_arms
 
 
 def file(name, frame):
@@ -63,3 +66,19 @@ def test_looks_are_followed_in_one_click_and_take_later_rows():
     work, later = tab.workspace.shown(), file("later.csv", long[long.day > 8])
     work.files, work.recipe = joining.joined(work.files, work.recipe, later, Choices())
     assert analyse(long, look="day").finding() in words(page("data", tab))
+
+
+def test_questions_about_looks_take_one_click():
+    long = history(1)
+    daily = long[["metric", "day"]].assign(e_value=np.exp(8 * study(1, 240, 0).logFC - 2))
+    app = press(opened(file("daily.csv", daily))[0], "Follow them")
+    assert "Does each row cover all the data so far?" in words(app)
+    app = press(app, "Each look has its own e-value")
+    assert analyse(daily, look="day", covers="new").finding() in words(app)
+
+
+def test_the_control_arm_is_chosen_in_one_click():
+    arms = two_arms("sd_", "1", "2")
+    recipe = Recipe().with_options({"look": "day", "side": "greater"})
+    app = press(page("data", tab_with(Saved(file("arms.csv", arms), recipe, View()))), "“1” is")
+    assert analyse(arms, look="day", side="greater", control="1").finding() in words(app)

@@ -47,7 +47,7 @@ def test_the_code_never_prints_the_sets_of_a_changed_gmt_file(folder):
     analyse("genes.csv", sets="sets.gmt").save("work.evalues")
     Path("other.gmt").write_bytes(b"other\t\tG5\tG6\n")
     made = report(analyse("work.evalues", sets="other.gmt"))
-    assert printed(code_of(made))[1:] == ["other 1"]
+    assert printed(code_of(made))[2:] == ["other 1"]
     Path("other.gmt").write_bytes(GMT)
     with pytest.raises(AssertionError, match="differs from the report's"):
         printed(code_of(made))
@@ -56,7 +56,14 @@ def test_the_code_never_prints_the_sets_of_a_changed_gmt_file(folder):
 def test_the_code_overrides_whatever_else_a_saved_analysis_says(folder):
     analyse("genes.csv", total=90_000, method="simes", sets="sets.gmt").save("work.evalues")
     made = report(analyse("work.evalues", total=None, sets=None), method=None)
-    assert printed(code_of(made)) == [f"all {closed_test(p=genes().pvalue).bound()}"]
+    test, hits = (
+        closed_test(p=genes().pvalue),
+        genes().eval("padj < 0.05 & abs(log2FoldChange) > 1"),
+    )
+    assert printed(code_of(made)) == [
+        f"all {test.bound()}",
+        f"the volcano's set {test.bound(hits)}",
+    ]
 
 
 def test_long_lists_are_read_from_the_saved_analysis(folder, monkeypatch):
@@ -145,4 +152,4 @@ def test_unusable_weights_and_unmatched_gene_sets_are_explained(folder):
     assert "The weights are not used." in text_of(made)
     assert "Only 0 of the 2 IDs match" in text_of(made)
     assert b"<td>elsewhere" not in made
-    assert len(printed(code_of(made))) == 1
+    assert len(printed(code_of(made))) == 2
