@@ -291,6 +291,11 @@ def cells(
             _extend(window, 0, 0, e[i], weights, logs)
         w, most, best = stop - i, room[cell], np.inf
         trial = min(at, most)
+        if _value(window, w, pad, trial, weights, logs) == np.inf:
+            # From M values on, top never falls, so any finite value has one among the first.
+            for small in range(min(most, len(weights)) + 1):
+                if _value(window, w, pad, small, weights, logs) < np.inf:
+                    trial = small
         while trial >= 0:
             # Slide to a local minimum, then look for anything lower: there can be several.
             at, best = trial, _value(window, w, pad, trial, weights, logs)

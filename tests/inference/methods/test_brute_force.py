@@ -30,9 +30,8 @@ VALUES = {
 
 def assert_same(values, expected):
     expected = [math.inf if value > 1.7e308 else float(value) for value in expected]
-    # A value of U_m above 1e308 / K^m may read as infinite, as docs/methods.md says.
     np.testing.assert_allclose(
-        np.minimum(values, 1e295), np.minimum(expected, 1e295), rtol=1e-11, atol=1e-300
+        np.minimum(values, 1e300), np.minimum(expected, 1e300), rtol=1e-11, atol=1e-300
     )
 
 
@@ -58,3 +57,10 @@ def test_every_answer_matches_the_definition(name, data):
         assert test.curve(alpha).tolist() == curve
         assert test.bound(members, alpha=alpha) == truth.bound(members, alpha)
         assert test.bound(alpha=alpha) == truth.bound(tops[-1], alpha)
+
+
+@pytest.mark.parametrize("large", [(1e9, 1e300), (1e14, 1e295), (1e200, 1e200)])
+def test_a_finite_cell_is_found_among_paddings_that_overflow(large):
+    name, values = "0.2*u0+0.3*u1+0.5*u3", [0, 0.1, 0.1, *large]
+    row = closed_test(e=values, method=name).matrix()[1]
+    assert_same(row[:2], BruteForce(name, values).vector([3, 4]))
