@@ -129,8 +129,9 @@ def _survivor(
             slope = _top(window, pad, i + direction, w + i + direction, weights, logs) - top
             if top == np.inf:  # Top never falls, so only smaller paddings can be finite.
                 top, slope = (top, 0.0) if direction == 1 else (0.0, 0.0)
-            while reach > 0 and top + slope * reach <= limit * _bottom(
-                w + i + direction * reach, weights
+            # Where a secant has fallen far below top, what is left of it may be only rounding.
+            while reach > 0 and top + slope * reach <= max(
+                limit * _bottom(w + i + direction * reach, weights), 1e-4 * top
             ):
                 reach >>= 2
         if reach < left:

@@ -64,3 +64,13 @@ def test_a_finite_cell_is_found_among_paddings_that_overflow(large):
     name, values = "0.2*u0+0.3*u1+0.5*u3", [0, 0.1, 0.1, *large]
     row = closed_test(e=values, method=name).matrix()[1]
     assert_same(row[:2], BruteForce(name, values).vector([3, 4]))
+
+
+@pytest.mark.parametrize("name", ["u2", "u3"])
+@pytest.mark.parametrize("tied", [0.1, 0.3, 1])
+def test_a_huge_value_beside_zero_and_ties_is_not_certified_by_rounding(name, tied):
+    for power in range(15, 300, 7):
+        values = [10.0**power, tied, tied, tied, tied, 0]
+        truth = BruteForce(name, values)
+        curve = [truth.bound(truth.order[:r], 0.05) for r in range(1, 7)]
+        assert closed_test(e=values, method=name).curve(0.05).tolist() == curve
