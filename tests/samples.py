@@ -76,3 +76,22 @@ RECIPE = Recipe(
     sets=[{"name": name, "rule": rule} for name, rule in RULES.items()], weight_column="weight"
 )
 GMT = b"strong\t\tG5\tG6\tG7\tG8\n=1+1\t\tG300\tG301\tG9\n"
+
+
+# The IDs A, B-1 and C, as R and Python print them.
+PRINTED_IDS = [
+    '[1] "A"  "B-1"\n[3] "C"',
+    " [1] A   B-1\n [3] C  \nLevels: A B-1 C",
+    'c("A", "B-1",\n"C")',
+    "['A', 'B-1', 'C']",
+    "{'A', 'B-1', 'C'}",
+    "['A' 'B-1' 'C']",
+    "array(['A', 'B-1', 'C'], dtype=object)",
+    "Index(['A', 'B-1', 'C'], dtype='object', name='gene')",
+    "4      A\n7    B-1\n9      C\nName: gene, dtype: str",
+    'c("A", NA, "B-1", "C")',
+    '[1] "A"  NA  "B-1" "C"',
+    "['A', nan, 'B-1', None, np.str_('C')]",
+    "<ArrowStringArray>\n['A', 'B-1', <NA>, 'C']\nLength: 4, dtype: str",
+    "['A', 'B-1', 'C']\nCategories (4, str): ['A', 'B-1', 'C', 'D']",
+]

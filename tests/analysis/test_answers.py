@@ -12,7 +12,7 @@ from evalues_core.inference import closed_fdr
 from evalues_core.simulation.model import Simulation
 from evalues_core.tables import parse_ids
 from tests.reading_reports import code_of, printed
-from tests.samples import csv
+from tests.samples import PRINTED_IDS, csv
 
 Z = np.random.default_rng(2).standard_normal(600) + np.repeat([4.5, -4.5, 0], [60, 40, 500])
 P = 2 * stats.norm.sf(abs(Z))
@@ -116,25 +116,7 @@ def test_an_annotation_lets_ids_meet_sets_of_symbols(folder):
         analyse(TABLE, annotation=names.assign(ensembl="x"))
 
 
-@pytest.mark.parametrize(
-    "pasted",
-    [
-        '[1] "A"  "B-1"\n[3] "C"',
-        " [1] A   B-1\n [3] C  \nLevels: A B-1 C",
-        'c("A", "B-1",\n"C")',
-        "['A', 'B-1', 'C']",
-        "{'A', 'B-1', 'C'}",
-        "['A' 'B-1' 'C']",
-        "array(['A', 'B-1', 'C'], dtype=object)",
-        "Index(['A', 'B-1', 'C'], dtype='object', name='gene')",
-        "4      A\n7    B-1\n9      C\nName: gene, dtype: str",
-        'c("A", NA, "B-1", "C")',
-        '[1] "A"  NA  "B-1" "C"',
-        "['A', nan, 'B-1', None, np.str_('C')]",
-        "<ArrowStringArray>\n['A', 'B-1', <NA>, 'C']\nLength: 4, dtype: str",
-        "['A', 'B-1', 'C']\nCategories (4, str): ['A', 'B-1', 'C', 'D']",
-    ],
-)
+@pytest.mark.parametrize("pasted", PRINTED_IDS)
 def test_ids_are_read_as_r_and_python_print_them(pasted):
     assert parse_ids(pasted) == ["A", "B-1", "C"]
 

@@ -14,7 +14,7 @@ from evalues_core.figures.base import to_json
 from evalues_core.report import answering
 from evalues_core.tables import match_ids, parse_ids
 from tests.browser.harness import chart, choose, download, drag, go, point, press, settle, upload
-from tests.samples import HOSTILE, csv, genes
+from tests.samples import HOSTILE, PRINTED_IDS, csv, genes
 
 BOX = (
     '<textarea id="own-list"></textarea><p id="own-claim"><p id="own-terms"><p id="own-note">'
@@ -163,17 +163,8 @@ def test_a_reader_pastes_and_drags(reader, tmp_path):
         )
 
     for pasted in [
-        '[1] "A"  "B-1"\n[3] "C"',
-        " [1] A   B-1\n [3] C  \nLevels: A B-1 C",
+        *PRINTED_IDS,
         'c("A", "B 1",\n"C")',
-        "['A' 'B-1' 'C']",
-        "Index(['A', 'B-1', 'C'], dtype='object', name='gene')",
-        "4      A\n7    B-1\n9      C\nName: gene, dtype: str",
-        'c("A", NA, "B-1", "C")',
-        '[1] "A"  NA  "B-1" "C"',
-        "['A', nan, 'B-1', None, np.str_('C')]",
-        "<ArrowStringArray>\n['A', 'B-1', <NA>, 'C']\nLength: 4, dtype: str",
-        "['A', 'B-1', 'C']\nCategories (4, str): ['A', 'B-1', 'C', 'D']",
         "5'-NT\r\n3'-UTR\n[Fe]\nheat shock",
         "[7157, 672]",
         "A B  A",
