@@ -4,21 +4,39 @@ No `parallel`: it aborts when several threads call it, and each visitor is a thr
 No `fastmath`: infinity is a legal e-value.
 """
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.extending import intrinsic
+from numba.extending import intrinsic, is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_STAMP = zlib.crc32(Path(__file__).read_bytes())
+
+
+def _expire_with_callees(compiled: Any) -> None:
+    """numba checks only a function's own file, so an update could leave old code inlined in it."""
+    index = compiled._cache._cache_file
+    callees = frozenset(
+        other._cache._cache_file._source_stamp
+        for other in compiled.py_func.__globals__.values()
+        if is_jitted(other) and other.__module__ != compiled.__module__ and other.stats.cache_path
+    )
+    index._source_stamp = (index._source_stamp, callees, _STAMP)
 
 
 def _compile(function: F, **flags: Any) -> F:
     flags |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return numba.njit(cache=True, **flags)(function)
+        compiled = numba.njit(cache=True, **flags)(function)
     except RuntimeError:  # Nowhere to keep the cache: a read-only install with no home folder.
         return numba.njit(**flags)(function)
+    if is_jitted(compiled) and compiled.stats.cache_path:
+        _expire_with_callees(compiled)
+    return compiled
 
 
 def kernel(function: F) -> F:

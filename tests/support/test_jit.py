@@ -1,6 +1,8 @@
 """Each of numba's private names still exists and does what the kernels rely on."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numba
@@ -10,7 +12,7 @@ import pytest
 import evalues_core
 from evalues_core.support import jit
 
-PRIVATE = re.compile(r"\b_nrt\b|no_cpython_wrapper|no_cfunc_wrapper|forceinline|numba\.[a-z]")
+PRIVATE = re.compile(r"\b_nrt\b|no_c\w+_wrapper|forceinline|_cache_file|numba\.[a-z]")
 
 
 @pytest.fixture(autouse=True)
@@ -62,6 +64,27 @@ def test_make_array_gives_atomic_reads_and_writes():
     assert "store atomic" in code
     jit.kernel(copy)(array)
     assert array.tolist() == [3, 4, 4]
+
+
+def test_cached_code_expires_when_a_step_in_another_file_changes(tmp_path):
+    def write(name, decorator, body, imports=""):
+        (tmp_path / f"{name}.py").write_text(
+            f"from evalues_core.support.jit import {decorator}\n{imports}\n"
+            f"@{decorator}\ndef {name}():\n    return {body}\n"
+        )
+
+    def answer_and_cache_hits():
+        code = "from outer import outer; print(outer(), len(outer.stats.cache_hits))"
+        code = f"import sys; sys.path.append({str(tmp_path)!r}); {code}"
+        return subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+    write("outer", "kernel", "middle()", "from middle import middle")
+    write("middle", "step", "inner()", "from inner import inner")
+    write("inner", "step", "1")
+    assert answer_and_cache_hits() == ["1", "0"]
+    assert answer_and_cache_hits() == ["1", "1"]
+    write("inner", "step", "22")
+    assert answer_and_cache_hits() == ["22", "0"]
 
 
 def test_private_names_are_used_in_one_file():

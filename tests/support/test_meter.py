@@ -31,7 +31,7 @@ def work(turns):
 
 @meter.stoppable
 def endless_pieces():
-    return Pieces().staircase(10_000, 0.05, lambda first, stop: meter.run(spin, ENDLESS))
+    return Pieces().staircase(10_000, 0.05, lambda *_: meter.run(spin, ENDLESS), lambda j: 1e4 * j)
 
 
 class Stop(BaseException):

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from evalues_core.inference.methods import grid_kernels
+from evalues_core.inference.methods import grid_kernels, grid_shares, grid_staircase
 from evalues_core.inference.methods.base import ANY, Method, PaddedClosure, Windows
 from evalues_core.inference.methods.pieces import Pieces
 from evalues_core.support import meter
@@ -34,12 +34,18 @@ class GridClosure(PaddedClosure):
         if total == 0 or largest == 0:
             return np.arange(1, total + 1)
 
+        guess = meter.run(grid_staircase.guess, self.values, largest, threshold, total)
+
         def walk(first: int, stop: int) -> Ints:
-            steps = np.empty(stop - first, np.int64)
-            meter.run(grid_kernels.walk, self.values, largest, threshold, first, steps)
+            steps = guess[first:stop].copy()
+            meter.run(grid_staircase.prove, self.values, largest, threshold, first, steps)
             return steps
 
-        return self._pieces.staircase(total, threshold, walk)
+        def work(j: int) -> float:
+            # Each width brings in one more size, which needs a pass over its window.
+            return 400 * j + int(guess[j] - j) ** 2 / 45
+
+        return self._pieces.staircase(total, threshold, walk, work)
 
     def count_rejected(self, ranks: Ints, most: int, threshold: float) -> int:
         largest, inside, hint = self.largest_survivor(threshold), self.values[ranks], 0
@@ -61,7 +67,7 @@ class GridClosure(PaddedClosure):
             "size": len(self.values),
             "largest": self.largest_survivor(threshold),
             "level": threshold,
-            "one": grid_kernels.ONE,
+            "one": grid_shares.ONE,
         }
 
     def cells(self, windows: Windows) -> Floats:

@@ -126,7 +126,7 @@ def test_fishers_critical_sums_are_exact_and_concave(level):
 
 
 def test_a_long_staircase_can_be_stopped_and_resumed():
-    p = sample("dense", 40_000, "p")
+    p = sample("dense", 400_000, "p")
     test, shares = closed_test(p=p), []
 
     def stop_halfway(share):
