@@ -3,7 +3,6 @@
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from evalues_core.analysis import Analysis
 from evalues_core.analysis.rules import NamedSet
 from evalues_core.figures import assets, base, tables
 from evalues_core.figures.choosing import hits
@@ -65,15 +64,8 @@ def _methods_paragraph(display: Display) -> str:
     )
 
 
-def _unkept(analysis: Analysis, shown: NamedSet | None) -> list[NamedSet]:
-    """The volcano's set when none is kept, unless its rule would give away a list of IDs."""
-    if analysis.files is None or (shown and shown.rule.kind == "listed"):
-        return []
-    return [shown or NamedSet(name="the volcano's set", rule=hits(analysis))]
-
-
 def render(display: Display, *, with_table: bool = False, shown: NamedSet | None = None) -> bytes:
-    """`shown` is the volcano's set; by default, the first kept one, or else the usual hits.
+    """`shown` is the kept set for the volcano; by default the first, or else the usual hits.
 
     Only `with_table` does it hold every ID and value, and answer for the reader's own sets.
     """
@@ -84,7 +76,11 @@ def render(display: Display, *, with_table: bool = False, shown: NamedSet | None
     answers = with_table and not refusal
     if answers and (problem := answering.too_large(analysis)):
         raise ValueError(problem)
-    volcano = sections.volcano(display, shown or next(iter(contents.sets), None), answers)
+    volcano, checked = None, contents.sets
+    if files:
+        usual = hits(analysis)
+        volcano = sections.volcano(display, shown or next(iter(checked), usual), answers)
+        checked = checked or [NamedSet(name="the volcano's set", rule=usual)]
     matrices: list[sections.Part] = [
         _heatmaps(display, method_panels(display), window, _CORNERS),
         display.how_to_read("Hover to read it, drag to zoom, double-click to zoom back."),
@@ -119,7 +115,7 @@ def render(display: Display, *, with_table: bool = False, shown: NamedSet | None
         facts=tables.table("", [], facts),
         paragraph=_methods_paragraph(display),
         references=sorted({method.reference for method in (FISHER, U1, analysis.method)}),
-        code=code.reproducing(analysis, contents.sets or _unkept(analysis, shown)),
+        code=code.reproducing(analysis, checked),
         script=Markup(assets.script()),
         styles=Markup(assets.stylesheet()),
     )

@@ -9,7 +9,7 @@ from evalues_core.analysis.rules import NamedSet
 from evalues_core.examples import EXAMPLES
 from evalues_core.figures import several, tables
 from evalues_core.figures.base import Figure
-from evalues_core.figures.choosing import hits
+from evalues_core.figures.choosing import Chosen
 from evalues_core.figures.data import set_bars
 from evalues_core.figures.display import Display
 from evalues_core.figures.scene import Scene, scene
@@ -72,12 +72,10 @@ def _gene_sets(display: Display, matches: Matches) -> list[Part]:
     return [matches.summary, set_bars(bounds, display), tables.table(caption, header, rows)]
 
 
-def volcano(display: Display, shown: NamedSet | None, with_table: bool) -> Scene | None:
+def volcano(display: Display, shown: Chosen, with_table: bool) -> Scene:
     """Without the table, it names none but the top hypotheses, which the report lists anyway."""
-    if display.analysis.files is None:
-        return None
     disclosed = None if with_table else display.analysis.evidence.ranking().top(_TOP)
-    return scene(display, shown or hits(display.analysis), disclosed=disclosed)
+    return scene(display, shown, disclosed=disclosed)
 
 
 def of_table(display: Display, files: Files) -> Contents:
