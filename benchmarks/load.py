@@ -46,6 +46,7 @@ def _uploads(server: harness.Server) -> list[int]:
             if not page.get_by_text("Close this table").is_visible():
                 harness.press(page, "Copy settings, or close")
             harness.press(page, "Close this table")
+            harness.press(page, "Discard it")
     return memory
 
 
@@ -72,4 +73,4 @@ def run() -> Iterator[tuple[str, float, str]]:
             _growth(asyncio.run(_settings(server))),
             "level",
         )
-        yield "50 uploads of 5 MB, each closed: the same", _growth(_uploads(server)), "level"
+        yield "50 uploads of 5 MB, each discarded: the same", _growth(_uploads(server)), "level"

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import threading
 import zlib
 from collections.abc import AsyncIterator
@@ -77,6 +78,9 @@ def _warm_up() -> None:
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     threading.Thread(target=_warm_up, daemon=True).start()
     threading.Thread(target=_announce, daemon=True).start()
+    # There is nothing to save, so Ctrl-C need not wait for uploads and pages to finish.
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     tidying = asyncio.create_task(keeping.tidy_up())
     yield
     tidying.cancel()

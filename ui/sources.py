@@ -32,9 +32,7 @@ def _housekeeping(desk: Desk) -> None:
 
         controls.select("Copy settings and sets from", others, None, attempt(borrow))
     if work in space.own:
-        st.button("Close this table", on_click=space.close, args=(work.name,))
-        if space.closed is not None:
-            text.aside(f"Only the last can be reopened, so {space.closed.name} will then be gone.")
+        st.button("Close this table", f"close-{id(work)}", on_click=space.close, args=(work,))
 
 
 def chooser(page: str, desk: Desk | None) -> None:
@@ -54,10 +52,11 @@ def chooser(page: str, desk: Desk | None) -> None:
             controls.select("Sheet", sheets, sheet, lambda name: _turn_to(desk, name))
         if space.own:
             controls.folded("Copy settings, or close", lambda: _housekeeping(desk))
-    if space.closed is not None:
+    for work in space.closed:
         with st.container(horizontal=True):
-            st.button(f"Reopen {text.plain(space.closed.name)}", on_click=attempt(space.reopen))
-            st.button("Discard it", on_click=setattr, args=(space, "closed", None))
+            reopen = f"Reopen {text.plain(work.name)}"
+            st.button(reopen, f"reopen-{id(work)}", on_click=space.reopen, args=(work,))
+            st.button("Discard it", f"discard-{id(work)}", on_click=space.discard, args=(work,))
 
 
 def chosen_table(page: str, desk: Desk | None) -> Table | None:

@@ -110,7 +110,7 @@ def offer_its_place(work: Work, misplaced: tables.Misplaced) -> None:
         else:
             page = open_table(file, raw=True)
         if space.shown() is not work:
-            space.close(work.name)
+            space.close(work)
         return page
 
     if pressed("Open it under Raw samples", type="primary"):

@@ -28,7 +28,8 @@ class Tab:
     @property
     def tables(self) -> list[str]:
         """The names of the analyses that hold any work."""
-        return [work.name for work in self.workspace.changed] if self.workspace else []
+        space = self.workspace
+        return [work.name for work in (*space.changed, *space.closed)] if space else []
 
 
 class Tabs:
@@ -95,6 +96,6 @@ class Tabs:
             if self._size(connected_only=True) + size > self.budget:
                 raise ValueError(
                     f"This server keeps up to {self.budget / 2**20:,.0f} MB of files, and the open "
-                    "ones leave too little. Close a table, or compress this one with gzip."
+                    "ones leave too little. Close and discard a table, or gzip this one."
                 )
             self.tidy(size)

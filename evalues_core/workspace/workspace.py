@@ -27,7 +27,7 @@ class Workspace:
 
     def __init__(self, *, lost: bool = False) -> None:
         self.works: dict[str, Work] = {}
-        self.closed: Work | None = None
+        self.closed: list[Work] = []
         self.advised: str | None = None  # A method chosen before there was a table to apply it to.
         self._lost = lost
         self._shown: dict[bool | None, str] = {}
@@ -35,7 +35,7 @@ class Workspace:
     def duplicate(self) -> Self:
         twin = copy(self)
         twin.works = {name: work.duplicate() for name, work in self.works.items()}
-        twin.closed, twin._shown = self.closed and self.closed.duplicate(), dict(self._shown)
+        twin.closed, twin._shown = [work.duplicate() for work in self.closed], dict(self._shown)
         return twin
 
     def shown(self, raw: bool | None = None) -> Work | None:
@@ -75,13 +75,13 @@ class Workspace:
 
     @property
     def held(self) -> Iterable[DataFile]:
-        return [file for work in (*self.works.values(), self.closed) if work for file in work.held]
+        return [file for work in (*self.works.values(), *self.closed) for file in work.held]
 
     def upload(self, saved: Saved, sheets: tuple[str, ...] = ()) -> Work:
         """A file that is here already comes back with all that was said about it."""
-        for work in reversed(self.own):
+        for work in reversed([*self.closed, *self.own]):
             if _same_table(work, saved):
-                self.choose(work.name)
+                self.reopen(work)
                 return work
         work = self.open(saved, sheets)
         if not work.recipe.is_raw:
@@ -103,19 +103,23 @@ class Workspace:
         return work
 
     def _make_room(self) -> None:
-        if len(self.works) >= MAX_WORKS:
-            raise ValueError(f"{MAX_WORKS} tables are open, which is the limit. Close one first.")
+        if len(self.works) + len(self.closed) >= MAX_WORKS:
+            raise ValueError(f"{MAX_WORKS} tables is the limit. Close one and discard it first.")
 
-    def close(self, name: str) -> None:
-        """It can be reopened until another is closed."""
-        self.closed = self.works.pop(name, self.closed)
+    def close(self, work: Work) -> None:
+        """It can be reopened until it is discarded."""
+        if self.works.get(work.name) is work:
+            self.closed.append(self.works.pop(work.name))
 
-    def reopen(self) -> None:
-        if (work := self.closed) is not None:
-            self._make_room()
+    def discard(self, work: Work) -> None:
+        self.closed = [other for other in self.closed if other is not work]
+
+    def reopen(self, work: Work) -> None:
+        if work in self.closed:
+            self.discard(work)
             work.name = unused(work.name, self.names())
-            self.works[work.name], self.closed = work, None
-            self.choose(work.name)
+            self.works[work.name] = work
+        self.choose(work.name)
 
     def advise(self, method: str | None) -> None:
         """Set the method of the results table on show; of an example, the next upload's too."""

@@ -1,6 +1,7 @@
 """Work survives what happens to a tab, or the page says that it has not."""
 
 import os
+import signal
 import time
 
 import psutil
@@ -130,6 +131,31 @@ def test_a_new_table_starts_with_no_sets_until_they_are_copied(visit):
     press(page, "Gene sets")
     press(page, "Remove the file")
     expect(page.get_by_text("sets.gmt: 2 sets")).to_have_count(0)
+
+
+def test_every_closed_table_can_be_reopened_with_its_sets(visit):
+    page = with_genes(visit)
+    go(page, "Sets")
+    press(page, "Keep this set")
+    go(page, "Your data")
+    upload(page, "other.csv", csv(genes(300, seed=9)))
+    press(page, "Copy settings, or close")
+    for _ in range(2):
+        press(page, "Close this table")
+    press(page, "Reopen genes.csv")
+    press(page, "Discard it")
+    expect(page.get_by_text("other.csv")).to_have_count(0)
+    go(page, "Sets")
+    expect(kept(page)).to_have_count(1)
+
+
+def test_ctrl_c_ends_the_server_without_waiting_for_its_visitors(visit):
+    with harness.serve() as server:
+        page = visit(server.url)
+        chart(page)
+        os.kill(server.pid, signal.SIGINT)
+        assert psutil.Process(server.pid).wait(60) == -signal.SIGINT
+        page.close()
 
 
 def test_an_uploads_error_is_in_sight_however_far_the_page_is_scrolled(visit):

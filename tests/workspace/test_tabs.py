@@ -50,7 +50,7 @@ def test_the_budget_pushes_out_whoever_left_first_and_never_a_connected_tab():
     first, second, _ = (server.visit(name, 30) for name in "abc")
     assert server.back(first) is None
     assert server.back(second).tables == ["b"]
-    with pytest.raises(ValueError, match="Close a table"):
+    with pytest.raises(ValueError, match="Close and discard a table"):
         server.visit("large", 31)
     assert server.back(here).tables == ["here"]
 
@@ -59,7 +59,8 @@ def test_a_duplicated_tab_gets_a_copy():
     server = Server()
     token = server.visit("a", 10, leave=False)
     twin = server.back(token, connected=["a"])
-    twin.workspace.close("a")
+    twin.workspace.close(work := twin.workspace.shown())
+    twin.workspace.discard(work)
     assert twin.token != token
     assert server.back(token).tables == ["a"]
 

@@ -41,7 +41,7 @@ class Visit(RuleBasedStateMachine):
         else:
             self.expected.pop(work, None)
 
-    has_room = precondition(lambda self: len(self.space.works) < MAX_WORKS)
+    has_room = precondition(lambda self: len(self.space.works) + len(self.space.closed) < MAX_WORKS)
 
     @has_room
     @rule(file=FILES, raw=st.booleans())
@@ -117,7 +117,7 @@ class Visit(RuleBasedStateMachine):
         assert work.recipe == before
         self.left(work)
 
-    @precondition(lambda self: self.expected)
+    @precondition(lambda self: self.space.changed)
     @rule(data=st.data())
     def borrow(self, data):
         work, other = self.space.shown(), data.draw(st.sampled_from(self.space.changed))
@@ -131,23 +131,34 @@ class Visit(RuleBasedStateMachine):
 
     @precondition(lambda self: self.space.own)
     @rule(data=st.data())
-    def close_twice_and_reopen(self, data):
+    def close_twice(self, data):
         work = data.draw(st.sampled_from(self.space.own))
         for _ in range(2):
-            self.space.close(work.name)
+            self.space.close(work)
         assert work.name not in self.space.names()
-        self.space.reopen()
+
+    @precondition(lambda self: self.space.closed)
+    @rule(data=st.data(), discard=st.booleans())
+    def reopen_or_discard_twice(self, data, discard):
+        work = data.draw(st.sampled_from(self.space.closed))
+        for _ in range(2):
+            (self.space.discard if discard else self.space.reopen)(work)
+        if discard:
+            del self.expected[work]
+        else:
+            assert self.space.shown() is work
 
     @rule(new=SETS)
     def work_in_a_duplicated_tab(self, new):
         twin = self.space.duplicate()
         twin.shown().remove_set(twin.shown().keep(new))
-        twin.close(twin.shown().name)
+        twin.close(twin.shown())
 
     @invariant()
     def nothing_is_lost(self):
-        assert {work: state(work) for work in self.space.changed} == self.expected
-        assert all(self.space.works[work.name] is work for work in self.expected)
+        works = [*self.space.changed, *self.space.closed]
+        assert {work: state(work) for work in works} == self.expected
+        assert all(self.space.works[work.name] is work for work in self.space.changed)
         assert not self.space.own or self.space.shown(self.space.own[0].recipe.is_raw)
 
 
@@ -178,9 +189,17 @@ def test_one_table_too_many_is_refused_rather_than_pushing_one_out():
     space = Workspace()
     for number in range(MAX_WORKS):
         space.upload(fresh(DataFile("x", bytes([number]))))
-    with pytest.raises(ValueError, match="Close one first"):
+    with pytest.raises(ValueError, match="Close one and discard it first"):
         space.upload(fresh(DataFile("x", b"more")))
     assert len(space.own) == MAX_WORKS
+
+
+def test_uploading_a_closed_table_again_brings_back_its_sets():
+    space = Workspace()
+    work = space.upload(fresh(DataFile("x", b"1")))
+    work.keep(NamedSet(name="a", rule=Top(size=1)))
+    space.close(work)
+    assert (space.upload(fresh(DataFile("y", b"1"))), space.closed) == (work, [])
 
 
 def test_only_another_version_of_the_same_file_lends_its_total():

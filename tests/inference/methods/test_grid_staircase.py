@@ -5,6 +5,8 @@ import pytest
 from scipy import special
 
 from evalues_core import closed_test
+from evalues_core.inference.methods.grid_floors import remember, tabulate
+from evalues_core.support.jit import kernel
 
 SIZE = 3000
 
@@ -54,3 +56,20 @@ def test_each_step_is_rejected_at_every_size_and_the_row_before_is_not(shape, al
     assert 100 < len(steps) < SIZE
     assert np.all(weakest[0] >= 1 - 1e-11)
     assert np.all(weakest[1] < 1 - 1e-11)
+
+
+@kernel
+def remembered(p, alpha, windows):
+    tables = tabulate(p, SIZE // 2, alpha, 0, 1501, 1)
+    for j, r in windows:
+        remember(tables, p, j, r, 0)
+    return tables.lowest, tables.sums[0]
+
+
+def test_sums_that_slide_never_gain_on_the_true_shares():
+    p, alpha = np.sort(normal(np.random.default_rng(3), 0.9, 3)), 0.3
+    # Values that join one at a time are exact, so nothing hides an error in those that leave.
+    windows = [(1500, r) for r in range(1501, 2100)] + [(1500, 1900)]
+    n, total = remembered(p, alpha, np.array(windows))
+    sums = dict(share_sums(p, alpha))[n]
+    assert 0.999 < total / (sums[1500] - sums[1900]) <= 1
