@@ -1,5 +1,7 @@
 """The `evalues` command."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -20,6 +22,8 @@ class _Refusal(click.ClickException):
 class _Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         spell_what_cannot_be_printed()
+        # Searching the libraries for garbage on the way out takes a quarter of a short command.
+        atexit.register(gc.freeze)
         return super().main(*args, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
