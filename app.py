@@ -31,7 +31,7 @@ def main() -> None:
         position="top",
     )
     about_tables = current.url_path in ("data", "sets", "samples", "guide")
-    frame.show(current.title, current.run, about_tables=about_tables)
+    frame.show(current.title, current.url_path, current.run, about_tables=about_tables)
 
 
 # As an App, a deep link to a cold server comes through main() instead of running a file in pages/.

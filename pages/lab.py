@@ -65,8 +65,9 @@ class _Work:
 
     def _goal(self, study: LabStudy) -> int:
         """Where it was stopped outlasts a reload, after which the same runs are made again."""
-        stopped, at = tab.current().settings.get("lab-stop", (None, 0))
-        return min(at, study.repeats) if stopped == self.settings else study.repeats
+        stopped, at, repeats = tab.current().settings.get("lab-stop", (None, 0, 0))
+        still = stopped == self.settings and study.repeats <= repeats
+        return min(at, study.repeats) if still else study.repeats
 
     def is_running(self, study: LabStudy) -> bool:
         return self.done < self._goal(study)
@@ -76,8 +77,8 @@ class _Work:
             self.parts.append(run_for(study, self.done, SLICE if self.parts else FIRST_SLICE))
         return StudyResults(study, StudyResults.of(study, self.parts).records[: self._goal(study)])
 
-    def stop(self, stopped: bool) -> None:
-        tab.current().settings["lab-stop"] = (self.settings if stopped else None, self.done)
+    def stop(self, stopped: bool, repeats: int) -> None:
+        tab.current().settings["lab-stop"] = self.settings if stopped else None, self.done, repeats
 
 
 def _sweep_controls() -> None:
@@ -220,7 +221,8 @@ def _live(study: LabStudy, work: _Work, ticking: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(results.done / study.repeats, f"{results.done:,} of {study.repeats:,} runs")
         if results.done < study.repeats:
-            st.button("Stop" if ticking else "Continue", on_click=work.stop, args=(ticking,))
+            label = "Stop" if ticking else "Continue"
+            st.button(label, on_click=work.stop, args=(ticking, study.repeats))
         if not ticking:
             _downloads(results)
     _pictures(results)

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ui import internals, text, work
+from evalues_core.support.settings import explain
+from ui import internals, tab, work
 from ui.state import pressed
 
 _SAVE = """
@@ -25,6 +26,7 @@ export default function ({ data: { address, name, ticket }, setTriggerValue }) {
 @dataclass
 class _Job:
     name: str
+    asked: object  # What it was asked for by, and of.
     build: Callable[[], bytes]
     data: bytes | None = None
     ticket: str = field(default_factory=secrets.token_hex)
@@ -34,33 +36,41 @@ def _jobs() -> list[_Job]:
     return st.session_state.setdefault("downloads", [])
 
 
+def waiting() -> bool:
+    return bool(_jobs())
+
+
+def give_up() -> None:
+    _jobs().clear()
+
+
 def button(label: str, name: str, build: Callable[[], bytes], hint: str | None = None) -> None:
-    if pressed(label, help=hint) and all(job.name != name for job in _jobs()):
-        _jobs().append(_Job(name, build))
+    if pressed(label, help=hint):
+        asked = label, name, hint, tab.situation()
+        if all(job.asked != asked for job in _jobs()):
+            _jobs().append(_Job(name, asked, build))
 
 
-def finish(tray: DeltaGenerator, hidden: DeltaGenerator) -> None:
+def finish(hidden: DeltaGenerator) -> None:
     """Call last. A job outlasts any change on the page, until it is saved or stopped."""
     jobs = _jobs()
     if not jobs:
         return
     job = jobs[0]
     if job.data is None:
-        place = tray.empty()
-        with place.container(key="building", horizontal=True, vertical_alignment="center"):
-            st.button("Stop the download", on_click=jobs.clear)
-            try:
-                with work.progress_bar(f"Preparing {job.name}…", at_once=True):
-                    job.data = job.build()
-            except ValueError as error:
-                jobs.remove(job)
-                text.problem(error)
-                return
-        place.empty()
+        more = f", and then {len(jobs) - 1} more" * (len(jobs) > 1)
+        try:
+            with work.progress_bar(f"Preparing {job.name}{more}…", first=True):
+                job.data = job.build()
+        except ValueError as error:
+            jobs.remove(job)
+            st.session_state["problem"] = explain(error)
+            st.rerun()
     data = {
-        "address": internals.serve_file(job.data, job.name),
+        "address": internals.serve_file(job.data, job.name, job.ticket),
         "name": job.name,
         "ticket": job.ticket,
+        "run": secrets.token_hex(),  # The browser answers again if a newer rerun hid its answer.
     }
 
     def saved() -> None:

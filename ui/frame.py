@@ -1,13 +1,14 @@
 """What surrounds every page: its styles, whose work it shows, messages, and downloads."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
 from evalues_core.figures import assets
-from ui import downloads, server, tab, text, work
+from ui import arrivals, downloads, server, stopping, tab, text, work
 
 _HERE = Path(__file__).parent
 
@@ -36,20 +37,26 @@ def _messages() -> None:
         text.news(news)
 
 
-def show(title: str, page: Callable[[], None], *, about_tables: bool = False) -> None:
+def show(title: str, path: str, page: Callable[[], None], *, about_tables: bool = False) -> None:
     st.set_page_config(f"{title} · E-values Explorer", _icon(), layout="wide")
-    st.session_state["page"] = title
+    st.session_state.update(page=path, subject=None)
     st.html(_styles())
     with (hidden := st.container(key="hidden")):
         tab.greet(wait=about_tables)
     with (tray := st.container(key="tray")):
+        bar = stopping.bar()
         _messages()
     with st.empty():
         if not server.warm.is_set():
             with st.spinner("Compiling the methods for this computer. Later starts are quicker."):
                 server.warm.wait()
-    with work.progress_bar("Working…"):  # For any work that has no bar of its own.
-        page()
-    with hidden:
-        tab.take_stock()
-    downloads.finish(tray, hidden)
+    with work.shown_on(bar):
+        with suppress(work.Held), work.progress_bar("Working…"):  # For work without its own words.
+            page()
+        if bar.held:
+            with tray:
+                stopping.offer_to_go_on()
+        with hidden:
+            tab.take_stock()
+        arrivals.finish()
+        downloads.finish(hidden)

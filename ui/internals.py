@@ -67,8 +67,10 @@ def forget_upload(file_id: str) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
 
 
-def serve_file(data: bytes, name: str) -> str:
+def serve_file(data: bytes, name: str, ticket: str) -> str:
     """A relative address at which the file can be downloaded until two more reruns have ended."""
     manager = runtime.get_instance().media_file_mgr
-    kind = "application/octet-stream"
+    # The address is a hash of the type, the name and only samples of a large file. Without the
+    # ticket, a report could be served in the place of one that differs in a few digits.
+    kind = f"application/octet-stream; ticket={ticket}"
     return manager.add(data, kind, "download", name, is_for_static_download=True).lstrip("/")

@@ -9,7 +9,7 @@ import streamlit as st
 from pydantic import BaseModel
 
 from evalues_core.sharing import link
-from ui import text
+from ui import tab, text
 from ui.state import Stored
 
 Parts = dict[str, Any]
@@ -41,12 +41,12 @@ def open_once(
     query = {name: st.query_params[name] for name in ("v", "s") if name in st.query_params}
     if not query:
         return
-    followed = st.session_state.setdefault("followed", [])
+    followed = tab.current().followed
     try:
         parts = link.decode(query, page, models)
-        if query not in followed:
+        if query.get("s") not in followed:
             apply(parts)
-            followed.append(query)
+            followed.append(query.get("s"))
     except ValueError as error:
         text.problem(error)
         st.button("Open this page without the link", on_click=st.query_params.clear)

@@ -1,6 +1,7 @@
 """The heatmaps, curves and bounds of an analysis: the same for a simulation and for a file."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 
@@ -89,7 +90,6 @@ def show_matrices(
     window = display.viewport(ready)
     panels = paint.method_panels(display, pending)
     _heatmaps("discovery-matrices", display, key, store, panels, window, home)
-    waiting = st.container()
     text.aside(display.how_to_read(_GESTURES))
     _navigation(store, display.analysis.hypotheses, home)
     with st.container(), work.progress_bar("Computing the row…"):
@@ -99,11 +99,12 @@ def show_matrices(
     if not pending:
         _difference(display, key, store, home)
         return
-    for method in pending:
-        with waiting, work.progress_bar(f"Computing {method.label}…"):
-            for alpha in progress.each(display.levels(method)):
-                display.analysis.matrices.steps(method, alpha)
-    st.rerun()
+    with suppress(work.Held):  # The rest of the page needs none of them.
+        for method in pending:
+            with work.progress_bar(f"Computing {method.label}…"):
+                for alpha in progress.each(display.levels(method)):
+                    display.analysis.matrices.steps(method, alpha)
+        st.rerun()
 
 
 def _navigation(store: Stored[View], size: int, home: Viewport | None) -> None:

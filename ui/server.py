@@ -14,6 +14,7 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from evalues_core.figures import assets
 from ui import internals, keeping
@@ -22,7 +23,19 @@ internals.keep_data_on_this_machine()
 # Arrow's allocator would otherwise keep the pages of a freed table, and the data in them.
 os.environ.setdefault("MIMALLOC_PURGE_DELAY", "0")
 
-MIDDLEWARE = [Middleware(internals.without_delay)]
+
+def _plain_downloads(app: ASGIApp) -> ASGIApp:
+    """A large download would be compressed whole, for seconds, before the browser heard of it."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if "/media/" in scope.get("path", ""):
+            scope["headers"] = [pair for pair in scope["headers"] if pair[0] != b"accept-encoding"]
+        await app(scope, receive, send)
+
+    return serve
+
+
+MIDDLEWARE = [Middleware(internals.without_delay), Middleware(_plain_downloads)]
 SCRIPT_PATH = "evalues/charts.js"
 warm = threading.Event()
 

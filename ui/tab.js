@@ -1,29 +1,91 @@
 // The tab's side of ui/tab.py. Its token lives in sessionStorage, which a reload keeps and which
 // no other tab, address or visitor shares.
-function start(plotly) {
-  const KEY = "evalues-tab";
-  const tab = { kept: null };
-  try { tab.kept = JSON.parse(sessionStorage.getItem(KEY)); } catch { /* Storage is turned off. */ }
-  tab.keep = (stock) => {
-    tab.kept = stock;
-    try { sessionStorage.setItem(KEY, JSON.stringify(stock)); } catch { /* The same. */ }
+const TEXT_BOX = "textarea, [data-testid=stTextInput] input";
+
+// Properties that outlast a reload, unless storage is turned off.
+function stored(target, name, key) {
+  let value = null;
+  try { value = JSON.parse(sessionStorage.getItem(key)); } catch { /* It stays null. */ }
+  Object.defineProperty(target, name, {
+    get: () => value,
+    set(changed) {
+      value = changed;
+      try { sessionStorage.setItem(key, JSON.stringify(value)); } catch { /* It stays here. */ }
+    },
+  });
+}
+
+// A file is lost if its box goes away before the server has it, so the server is told of that.
+function watchUploads(tab) {
+  const note = (files) => {
+    if (files?.length) tab.sending = { name: files[0].name, ...tab.server };
   };
+  addEventListener("change", ({ target }) => note(target.files), true);
+  addEventListener("drop", ({ target, dataTransfer }) => {
+    if (target.closest("[data-testid=stFileUploader]")) note(dataTransfer.files);
+  }, true);
+  tab.dropped = () => {
+    const { sending, server } = tab;
+    const arrived = sending?.token === server.token && sending.received !== server.received;
+    if (!sending || (!arrived && sending.place === server.place)) return null;
+    tab.sending = null;
+    return arrived ? null : sending.name;
+  };
+}
+
+// Streamlit sends a text only when its box is left.
+function watchTyping(tab) {
+  let draft = null;
+  addEventListener("input", ({ target }) => {
+    if (target.matches(TEXT_BOX)) draft = { box: target, text: target.value };
+  }, true);
+  addEventListener("focusout", () => tab.connected() && (draft = null), true);
+
+  // Escape, or a click outside, would close a menu first.
+  const leave = () => document.activeElement.matches(TEXT_BOX) && document.activeElement.blur();
+  addEventListener("keydown", ({ key }) => key === "Escape" && leave(), true);
+  addEventListener("pointerdown", ({ target }) => target.matches(TEXT_BOX) || leave(), true);
+
+  // After a long cut, a new session replaces every box.
+  tab.retype = () => {
+    if (!draft) return;
+    const { box, text } = draft;
+    const watcher = new MutationObserver(() => {
+      const boxes = [...document.querySelectorAll(TEXT_BOX)];
+      const again = boxes.find((other) => other.ariaLabel === box.ariaLabel);
+      if (!again || again === box || again.disabled) return;
+      watcher.disconnect();
+      again.focus();
+      again.select();
+      document.execCommand("insertText", false, text);
+    });
+    watcher.observe(document.body, { childList: true, subtree: true, attributeFilter: ["disabled"] });
+    for (const act of ["pointerdown", "keydown"]) {
+      addEventListener(act, () => watcher.disconnect(), { once: true, capture: true });
+    }
+  };
+}
+
+function start(plotly) {
+  const app = document.querySelector("[data-testid=stApp]");
+  const tab = { connected: () => app.dataset.testConnectionState === "CONNECTED" };
+  stored(tab, "kept", "evalues-tab");
+  stored(tab, "sending", "evalues-sending");
   tab.note = (stock) => {
     tab.stock = stock;
-    if (stock.token === tab.kept?.token) tab.keep(stock);
+    if (stock.token === tab.kept?.token) tab.kept = stock;
   };
+  watchUploads(tab);
+  watchTyping(tab);
 
   document.head.append(Object.assign(document.createElement("script"), { src: plotly }));
 
   // After a reconnection Streamlit may have a new, empty session, and would leave the old page up.
-  const app = document.querySelector("[data-testid=stApp]");
-  new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && tab.hello())
-    .observe(app, { attributeFilter: ["data-test-connection-state"] });
-
-  // Escape would close a menu before its text box has been sent, so it leaves the box first.
-  addEventListener("keydown", ({ key, target }) => {
-    if (key === "Escape" && target.matches("textarea, [data-testid=stTextInput] *")) target.blur();
-  }, true);
+  new MutationObserver(() => {
+    if (!tab.connected()) return;
+    tab.retype();
+    tab.hello();
+  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
   // A double click presses once, even if another button has moved under the pointer meanwhile.
   addEventListener("click", (click) => {
@@ -40,9 +102,13 @@ function start(plotly) {
 
 export default function ({ data, setTriggerValue }) {
   const tab = (window.evaluesTab ??= start(data.plotly));
-  tab.hello = () => setTriggerValue("hello", tab.kept);
+  const afresh = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  tab.hello = () => setTriggerValue("hello", { ...tab.kept, afresh });
   if (tab.kept?.token !== data.token && (data.met || !tab.kept)) {
-    tab.keep(tab.stock?.token === data.token ? tab.stock : { token: data.token });
+    tab.kept = tab.stock?.token === data.token ? tab.stock : { token: data.token };
   }
-  if (!data.met && (data.wait || tab.kept.token !== data.token)) tab.hello();
+  tab.server = { token: data.token, received: data.received, place: data.place };
+  if (tab.kept.token !== data.token || (data.wait && !data.met)) return void tab.hello();
+  const dropped = tab.dropped();
+  if (dropped) setTriggerValue("dropped", dropped);
 }

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from evalues_core.support.phrases import listed
+from evalues_core.support.phrases import listed, quoted
 from evalues_core.workspace.tabs import Tab
 from ui import internals, keeping, server
 
@@ -24,6 +24,13 @@ def current() -> Tab:
     return st.session_state["tab"]
 
 
+def situation() -> object:
+    """All that the page's results depend on."""
+    state = st.session_state
+    work = state.get("subject")
+    return state["page"], dict(current().settings), work and (work.files, work.recipe, work.view)
+
+
 def _loss(tables: list[str]) -> str:
     what = f"Your work on {listed(tables)} is" if tables else "Your settings are"
     return (
@@ -38,11 +45,13 @@ def _meet(said: dict[str, Any]) -> None:
     state, fresh = st.session_state, current()
     tab = keeping.TABS.resume(str(said.get("token")), fresh, internals.is_connected)
     tables = [str(name) for name in said.get("tables") or ()]
+    state["lost"] = bool(said.get("lost") or (tables and tab is None))
     if tab is None and (tables or said.get("settings")):
-        state["problem"], state["lost"] = _loss(tables), bool(tables)
+        state["problem"] = _loss(tables)
     elif tab not in (None, fresh):
         state["tab"] = tab
-        state.pop("followed", None)  # A link was applied to the fresh tab, and must be again.
+        if said.get("afresh"):  # Unlike a reload or Back, opening a link again applies it again.
+            tab.followed = [link for link in tab.followed if link != st.query_params.get("s")]
     state["met"] = True
 
 
@@ -53,9 +62,16 @@ def greet(*, wait: bool) -> None:
     """
     state = st.session_state
     data = {"token": current().token, "met": "met" in state, "wait": wait}
-    data["plotly"] = server.script_address()
+    data |= {"plotly": server.script_address(), "received": current().received}
+    data["place"] = f"{internals.session_id()}/{state['page']}"
     component = st.components.v2.component("evalues_tab", js=_SCRIPT, isolate_styles=False)
-    said = component(data=data, key="greeting", on_hello_change=lambda: None).get("hello")
+    heard = component(
+        data=data, key="greeting", on_hello_change=lambda: None, on_dropped_change=lambda: None
+    )
+    said = heard.get("hello")
+    if name := heard.get("dropped"):
+        dropped = f"{quoted(str(name))} was not opened: the page was left before it had arrived."
+        state["problem"] = f"{state.get('problem') or ''} {dropped}".strip()
     if "met" not in state and isinstance(said, dict):
         _meet(said)
         st.rerun()
@@ -67,5 +83,6 @@ def take_stock() -> None:
     """Tell the browser what work there is, so that it can say what is gone after a restart."""
     tab = current()
     stock = {"token": tab.token, "tables": tab.tables, "settings": bool(tab.settings)}
+    stock["lost"] = st.session_state.get("lost") and not (tab.workspace and tab.workspace.works)
     component = st.components.v2.component("evalues_stock", js=_STOCK, isolate_styles=False)
     component(data=stock, key="stock")

@@ -11,12 +11,10 @@ from evalues_core.analysis.files import SAVED_NAME
 from evalues_core.figures.view import TABLE_VIEW
 from evalues_core.samples import Plan, guess_sheet
 from evalues_core.sharing import saved
-from evalues_core.support.phrases import quoted
-from evalues_core.support.settings import explain
+from evalues_core.workspace.tabs import Arrival
 from evalues_core.workspace.work import Work
-from ui import internals, keeping, workspace
-from ui.state import first_turn, go, pressed
-from ui.work import progress_bar
+from ui import arrivals, keeping, workspace
+from ui.state import pressed
 
 # Takes a file, and returns the page that shows it.
 Accept = Callable[[DataFile], str]
@@ -114,46 +112,25 @@ def offer_its_place(work: Work, misplaced: tables.Misplaced) -> None:
         return page
 
     if pressed("Open it under Raw samples", type="primary"):
-        _take(work.files.table, move, "data")
-        _redraw("data")
+        _take("move", work.files.table, move)
 
 
-def _take(file: DataFile, accept: Accept, page: str) -> None:
-    """Ends by drawing the page that shows the file, or this one with the reason why not."""
-    state = st.session_state
-    try:
-        with progress_bar("Reading the file…"):
-            keeping.TABS.make_room(len(file.data))
-            page = _open_saved(file) if saved.is_saved(file) else _placed(file, accept)
-    except ValueError as error:
-        state["problem"] = (
-            f"{quoted(file.name)} was not opened. {explain(error)} "
-            "What you see is your earlier work, unchanged."
-        )
-    else:
-        state.pop("problem", None)
-    state["destination"] = page
+def _take(box: str, file: DataFile, accept: Accept, upload: str = "") -> None:
+    def open_it(file: DataFile) -> str:
+        return _open_saved(file) if saved.is_saved(file) else _placed(file, accept)
+
+    arrivals.receive(box, Arrival(file, open_it, st.session_state["page"], upload))
 
 
-def _uploader(label: str, name: str, accept: Accept, page: str) -> None:
+def _uploader(label: str, box: str, accept: Accept) -> None:
     """A box that empties once its file is taken, so the server keeps no second copy."""
-    turn = st.session_state.setdefault(f"{name}-turn", first_turn())
-    if (upload := st.file_uploader(label, key=f"{name}-{turn}")) is not None:
-        _take(DataFile(upload.name, upload.getvalue()), accept, page)
-        st.session_state[f"{name}-turn"] = turn + 1
-        internals.forget_upload(upload.file_id)
-        _redraw(page)
-
-
-def _redraw(page: str) -> None:
-    if (destination := st.session_state.pop("destination")) != page:
-        go(destination)
-    st.rerun()
+    if (upload := st.file_uploader(label, key=arrivals.box_key(box))) is not None:
+        _take(box, DataFile(upload.name, upload.getvalue()), accept, upload.file_id)
 
 
 def table_uploader(page: str, label: str, name: str = "upload") -> None:
     raw = bool(workspace.RAW[page])
-    _uploader(label, f"{page}-{name}", lambda file: open_table(file, raw=raw), page)
+    _uploader(label, f"{page}-{name}", lambda file: open_table(file, raw=raw))
 
 
 def phone_uploader(page: str) -> None:
@@ -169,22 +146,21 @@ def paste_box() -> None:
         )
         if st.form_submit_button("Use these"):
             file = DataFile("Pasted text", pasted.encode(errors="replace"), SAVED_NAME)
-            _take(file, lambda file: open_table(file, raw=False), "data")
-            _redraw("data")
+            _take("paste", file, lambda file: open_table(file, raw=False))
 
 
 def further_uploader(accept: Accept) -> None:
-    _uploader("A table of the same hypotheses", "further-upload", accept, "data")
+    _uploader("A table of the same hypotheses", "further-upload", accept)
 
 
 def gmt_uploader(work: Work) -> None:
     label = "Gene sets, as a GMT file"
-    _uploader(label, "gmt-upload", lambda file: _use_gene_sets(file, work), "sets")
+    _uploader(label, "gmt-upload", lambda file: _use_gene_sets(file, work))
 
 
 def sheet_uploader(work: Work) -> None:
     label = "Its sample sheet, if you have one"
-    _uploader(label, "sheet-upload", lambda file: _use_sheet(file, work), "samples")
+    _uploader(label, "sheet-upload", lambda file: _use_sheet(file, work))
 
 
 def annotation_uploader(work: Work, rows: tables.TableHypotheses) -> None:
@@ -193,4 +169,4 @@ def annotation_uploader(work: Work, rows: tables.TableHypotheses) -> None:
         work.use("annotation", file)
         return "sets"
 
-    _uploader("A table with your IDs and other names for them", "annotation-upload", accept, "sets")
+    _uploader("A table with your IDs and other names for them", "annotation-upload", accept)

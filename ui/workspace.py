@@ -14,7 +14,7 @@ from evalues_core.support.settings import Settings
 from evalues_core.tables import Table
 from evalues_core.workspace.work import Work
 from evalues_core.workspace.workspace import Workspace
-from ui import links, tab
+from ui import links, tab, text
 from ui.state import M, Stored, remember
 from ui.work import progress_bar
 
@@ -43,7 +43,7 @@ def page_of(work: Work) -> str:
 
 def read(file: DataFile, sheet: str | None, *, raw: bool) -> Table:
     slot = f"table-{raw}"
-    with progress_bar("Reading the table…"):
+    with progress_bar(f"Reading {text.plain(file.name)}…"):
         table = remember(slot, (file.digest, file.name, sheet), lambda: file.table(sheet))
     return remember(slot, (file.digest, file.name, table.sheet), lambda: table)
 
@@ -112,5 +112,5 @@ def enter(page: str) -> Desk | None:
         return Desk(page, work).link if work else None
 
     links.open_once(page, _LINKED, partial(_open_link, page), shown)
-    work = current().shown(RAW[page])
+    work = st.session_state["subject"] = current().shown(RAW[page])
     return Desk(page, work) if work else None

@@ -45,7 +45,7 @@ def method_panels(display: Display, pending: Collection[Method] = ()) -> list[Pa
 
 def _method_panel(display: Display, method: Method, pending: bool) -> Panel:
     analysis, colours = display.analysis, display.view.colours(method)
-    role = "computing…" if pending else "in use" if display.is_own(method) else "for comparison"
+    role = "not ready" if pending else "in use" if display.is_own(method) else "for comparison"
     title = f'<b>{method.label}</b> <span style="font-size:11px">· {role}</span>'
     assumption = (
         "any dependence"

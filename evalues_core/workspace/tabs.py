@@ -10,9 +10,20 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from evalues_core.analysis import DataFile
     from evalues_core.workspace.workspace import Workspace
 
 MAX_TABS = 5000
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A file that is yet to be opened."""
+
+    file: DataFile
+    accept: Callable[[DataFile], str]  # Opens it, and returns the page that shows it.
+    page: str  # Where it was given.
+    upload: str = ""  # The server's name for its own copy.
 
 
 @dataclass(eq=False)
@@ -23,13 +34,27 @@ class Tab:
     token: str = field(default_factory=secrets.token_urlsafe)
     settings: dict[str, Any] = field(default_factory=dict)
     workspace: Workspace | None = None
+    arrivals: dict[str, Arrival] = field(default_factory=dict)  # By the box that they came in.
+    received: int = 0  # How many files have ever arrived.
+    followed: list[str | None] = field(default_factory=list)  # Links that have been applied.
     left: float = 0.0  # When its session ended.
 
     @property
     def tables(self) -> list[str]:
         """The names of the analyses that hold any work."""
-        space = self.workspace
-        return [work.name for work in (*space.changed, *space.closed)] if space else []
+        works = [*self.workspace.changed, *self.workspace.closed] if self.workspace else []
+        return [work.name for work in works] + [a.file.name for a in self.arrivals.values()]
+
+    @property
+    def held(self) -> list[DataFile]:
+        """A file that is uploaded again will be dropped for its double, so it is not counted."""
+        files = list(self.workspace.held) if self.workspace else []
+        new = [arrival.file for arrival in list(self.arrivals.values())]
+        return files + [file for file in new if not any(_same(file, old) for old in files)]
+
+
+def _same(one: DataFile, other: DataFile) -> bool:
+    return len(one.data) == len(other.data) and one.digest == other.digest
 
 
 class Tabs:
@@ -62,7 +87,8 @@ class Tabs:
             self._tabs.pop(instead_of.token, None)
             if tab.session and connected(tab.session):
                 workspace = tab.workspace and tab.workspace.duplicate()
-                tab = self._added(Tab(None, settings=dict(tab.settings), workspace=workspace))
+                twin = Tab(None, settings=dict(tab.settings), workspace=workspace)
+                twin.followed, tab = list(tab.followed), self._added(twin)
             tab.session = instead_of.session
             return tab
 
@@ -75,7 +101,7 @@ class Tabs:
 
     def _size(self, *, connected_only: bool = False) -> int:
         tabs = (tab for tab in self._tabs.values() if tab.session or not connected_only)
-        held = {file for tab in tabs if tab.workspace for file in tab.workspace.held}
+        held = {file for tab in tabs for file in tab.held}
         return sum(len(file.data) for file in held)
 
     def tidy(self, room: int = 0) -> bool:
@@ -84,18 +110,19 @@ class Tabs:
             before, excess = len(self._tabs), self._size() + room - self.budget
             absent = [tab for tab in self._tabs.values() if not tab.session]
             for tab in sorted(absent, key=lambda tab: tab.left):
-                in_the_way = excess > 0 and tab.workspace and tab.workspace.held
+                in_the_way = excess > 0 and tab.held
                 expired = self._clock() - tab.left > self.lifetime or len(self._tabs) > MAX_TABS
                 if in_the_way or expired:
                     del self._tabs[tab.token]
                     excess = self._size() + room - self.budget
             return len(self._tabs) < before
 
-    def make_room(self, size: int) -> None:
+    def make_room(self, size: int = 0) -> None:
+        """For the files that have arrived, and this many bytes more."""
         with self._lock:
             if self._size(connected_only=True) + size > self.budget:
                 raise ValueError(
-                    f"This server keeps up to {self.budget / 2**20:,.0f} MB of files, and the open "
-                    "ones leave too little. Close and discard a table, or gzip this one."
+                    f"This server keeps up to {self.budget / 2**20:,.0f} MB of files, and those it "
+                    "holds leave too little. Close and discard a table, or gzip this one."
                 )
             self.tidy(size)

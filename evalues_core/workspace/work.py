@@ -39,8 +39,9 @@ class Work:
         return [file for file in (*self.files.used, *self.removed.values()) if not file.example]
 
     def keep(self, new: NamedSet) -> str:
-        """Keep a set, unless it is kept already. Returns its name, which no other set has."""
-        if new in self.recipe.sets:
+        """Keep a set, or bring it back. Returns its name, which no other set has."""
+        if new in self.listed_sets:
+            self.restore_set(new.name)
             return new.name
         new = new.named_apart([*self.removed_sets, *(kept.name for kept in self.recipe.sets)])
         self.recipe = self.recipe.keeping(new)

@@ -123,7 +123,7 @@ def test_a_million_hypotheses_fill_in_and_a_refused_change_keeps_the_settings(vi
     page = visit()
     enter(page, "Hypotheses K", 1_000_000)
     enter(page, "Signals", 100_000)
-    expect(chart(page)).not_to_contain_text("computing")
+    expect(chart(page)).not_to_contain_text("not ready")
     bound = Simulation(size=1_000_000, signals=100_000).evidence().test().bound()
     expect(page.get_by_role("row", name="Grid-harmonic any")).to_contain_text(f"{bound:,}")
     press(page, "More of the simulation")

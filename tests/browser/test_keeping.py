@@ -48,6 +48,21 @@ def test_going_back_to_a_link_loses_nothing(visit):
     expect(kept(page)).to_have_count(1)
 
 
+def test_a_link_is_applied_again_when_it_is_opened_again_but_not_by_back(visit, server):
+    link = link_path(visit())
+    page = visit(link)
+    enter(page, "Hypotheses K", 777)
+    page.reload()
+    expect(finding(page)).to_contain_text("of the 777")
+    page.go_back()
+    settle(page)
+    expect(finding(page)).to_contain_text("of the 777")
+    page.goto(server.url + link)
+    chart(page)
+    settle(page)
+    expect(finding(page)).to_contain_text("of the 200")
+
+
 def test_a_session_that_expired_during_a_cut_is_resumed(visit, browser):
     environment = os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
     with harness.serve(env=environment) as server, browser.new_context() as context:
@@ -60,6 +75,8 @@ def test_a_session_that_expired_during_a_cut_is_resumed(visit, browser):
         chart(page)
         upload(page, "genes.csv", csv(TABLE))
         expect(finding(page)).to_contain_text("of the 400 genes")
+        press(page, "Share")
+        page.get_by_label("Your notes").fill("half a sentence")
         cut.append(True)
         for line in lines:
             line.close()
@@ -69,10 +86,15 @@ def test_a_session_that_expired_during_a_cut_is_resumed(visit, browser):
             "data-test-connection-state", "CONNECTED"
         )
         settle(page)
+        expect(page.get_by_label("Your notes")).to_have_value("half a sentence")
+        page.mouse.click(450, 700)
+        settle(page)
         enter(page, "Tests run in all", 900)
         expect(finding(page)).to_contain_text("of the 900 genes")
         press(page, "Share")
-        assert b"Hypotheses, K</td><td>900" in download(page, "Download the report")
+        report = download(page, "Download the report")
+        assert b"Hypotheses, K</td><td>900" in report
+        assert b"half a sentence" in report
 
 
 def test_after_a_restart_the_page_says_what_is_gone_and_takes_an_upload(visit):
@@ -87,7 +109,11 @@ def test_after_a_restart_the_page_says_what_is_gone_and_takes_an_upload(visit):
             "Your work on 'genes.csv' is gone", timeout=harness.PATIENCE
         )
         expect(finding(page)).to_have_text("No table is open")
+        go(page, "Simulate")
         page.reload()
+        chart(page)
+        settle(page)
+        go(page, "Your data")
         expect(finding(page)).to_have_text("No table is open")
         upload(page, "genes.csv", csv(TABLE))
         expect(finding(page)).to_contain_text("of the 400 genes")

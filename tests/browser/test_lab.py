@@ -57,6 +57,9 @@ def test_stop_keeps_the_runs_and_continue_adds_to_them(visit):
         assert set(downloaded(page)["repeats"]) == {counts[-1]}
         press(page, "Continue")
     assert counts[0] < counts[1] < counts[2] < 50_000
+    press(page, "Stop")
+    enter(page, "Repeats", 60_000, settled=False)
+    expect(page.get_by_role("button", name="Stop", exact=True)).to_be_visible()
     enter(page, "Repeats", 300)
     expected = [row["mean_bound"] for row in run_study(Study(repeats=300)).rows()]
     assert list(downloaded(page)["mean_bound"]) == pytest.approx(expected)

@@ -79,12 +79,15 @@ def test_a_taken_upload_is_forgotten(monkeypatch):
     assert uploads.get_files("s", ["f"]) == []
 
 
-def test_a_download_gets_a_relative_address(monkeypatch):
+def test_each_download_gets_a_relative_address_of_its_own(monkeypatch):
     storage = MemoryMediaFileStorage("/media")
     server = SimpleNamespace(media_file_mgr=MediaFileManager(storage))
     monkeypatch.setattr(internals.runtime, "get_instance", lambda: server)
-    folder, name = internals.serve_file(b"1", "a.csv").split("/")
-    assert (folder, storage.get_file(name).content) == ("media", b"1")
+    for digit in "12":
+        report = bytes(10**6) + digit.encode() + bytes(3 * 10**6)
+        folder, name = internals.serve_file(report, "report.html", digit).split("/")
+        assert folder == "media"
+        assert storage.get_file(name).content[10**6] == ord(digit)
 
 
 def test_the_address_can_be_printed_and_opened():

@@ -6,7 +6,7 @@ import pytest
 from evalues_core.analysis import DataFile, Recipe
 from evalues_core.figures.view import View
 from evalues_core.sharing.saved import Saved
-from evalues_core.workspace.tabs import Tabs
+from evalues_core.workspace.tabs import Arrival, Tabs
 from evalues_core.workspace.workspace import Workspace
 
 HOUR = 3600
@@ -53,6 +53,17 @@ def test_the_budget_pushes_out_whoever_left_first_and_never_a_connected_tab():
     with pytest.raises(ValueError, match="Close and discard a table"):
         server.visit("large", 31)
     assert server.back(here).tables == ["here"]
+
+
+def test_a_file_that_is_being_read_counts_unless_it_is_here_already():
+    server = Server()
+    tab = server.back(server.visit("a", 60))
+    tab.arrivals["box"] = Arrival(DataFile("again", bytes(60)), str, "data")
+    server.tabs.make_room()
+    tab.arrivals["box"] = Arrival(DataFile("other", b"x" * 60), str, "data")
+    assert tab.tables == ["a", "other"]
+    with pytest.raises(ValueError, match="too little"):
+        server.tabs.make_room()
 
 
 def test_a_duplicated_tab_gets_a_copy():

@@ -202,6 +202,12 @@ def test_uploading_a_closed_table_again_brings_back_its_sets():
     assert (space.upload(fresh(DataFile("y", b"1"))), space.closed) == (work, [])
 
 
+def test_keeping_a_removed_set_again_brings_it_back_under_its_name():
+    work, kept = Workspace().shown(), NamedSet(name="a", rule=Top(size=1))
+    work.remove_set(work.keep(kept))
+    assert (work.keep(kept), work.recipe.sets, work.removed_sets) == ("a", (kept,), {})
+
+
 def test_only_another_version_of_the_same_file_lends_its_total():
     space = Workspace()
     first, other, mended = (space.upload(fresh(DataFile(n, bytes(k)))) for k, n in enumerate("aba"))

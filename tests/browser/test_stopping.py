@@ -1,0 +1,133 @@
+"""Long work shows its progress, stops when told to, and loses nothing when it is interrupted."""
+
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from evalues_core.sharing.saved import load
+from tests.browser import harness
+from tests.browser.harness import chart, download, finding, press, settle, upload
+from tests.browser.test_data import TABLE
+from tests.samples import csv, genes
+
+
+@pytest.fixture(scope="module")
+def gated_server(browser, tmp_path_factory):
+    gates = tmp_path_factory.mktemp("gates")
+    command = (sys.executable, "-m", "tests.browser.gated", gates, "app", "--no-browser", "--port")
+    with harness.serve(command) as server:
+        yield server, gates
+        assert "Traceback" not in server.log.read_text(), server.log.read_text()
+
+
+@pytest.fixture
+def gates(gated_server):
+    yield gated_server[1]
+    for gate in gated_server[1].iterdir():
+        gate.unlink()
+
+
+@pytest.fixture
+def page(visit, gated_server):
+    page = visit(f"{gated_server[0].url}/data")
+    upload(page, "genes.csv", csv(TABLE))
+    expect(finding(page)).to_contain_text("of the 400 genes")
+    settle(page)
+    return page
+
+
+def give(page, name="other.csv"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": csv(genes(300, seed=9))}
+    page.locator("input[type=file]").first.set_input_files(file)
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def bar(page, words):
+    found = page.get_by_test_id("stProgress").filter(has_text=words)
+    expect(found).to_be_in_viewport()
+    return found
+
+
+@pytest.mark.parametrize("interrupt", [lambda p: click(p, "Sets", "link"), lambda p: p.reload()])
+def test_a_file_is_still_opened_after_its_reading_was_interrupted(page, gates, interrupt):
+    (gates / "reading").touch()
+    give(page)
+    bar(page, "other.csv")
+    interrupt(page)
+    page.wait_for_timeout(1000)
+    bar(page, "other.csv")
+    (gates / "reading").unlink()
+    expect(page.locator(".ev-terms").first).to_contain_text("other.csv")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_file_that_never_arrived_is_named(page):
+    page.route("**/upload_file/**", lambda route: None)
+    give(page)
+    click(page, "Sets", "link")
+    expect(page.get_by_role("alert")).to_contain_text("'other.csv' was not opened")
+
+
+def test_a_stopped_reading_leaves_the_earlier_table_and_does_not_start_again(page, gates):
+    (gates / "reading").touch()
+    give(page)
+    bar(page, "other.csv")
+    click(page, "Stop")
+    expect(page.get_by_role("alert")).to_contain_text("You stopped the reading")
+    (gates / "reading").unlink()
+    press(page, "Share")
+    expect(finding(page)).to_contain_text("of the 400 genes")
+
+
+def test_stopped_heatmaps_stay_stopped_and_keep_no_download_waiting(page, gates):
+    (gates / "computing").touch()
+    give(page)
+    bar(page, "Computing Grid-harmonic")
+    click(page, "Share")
+    assert load(download(page, "Save the analysis")).file.name == "other.csv"
+    bar(page, "Computing Grid-harmonic")
+    click(page, "Stop")
+    expect(page.get_by_text("Stopped, so")).to_be_in_viewport()
+    press(page, "Histogram of the p-values")
+    chart(page, "histogram")
+    expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    expect(chart(page)).to_contain_text("not ready")
+    click(page, "Continue")
+    bar(page, "Computing Grid-harmonic")
+    (gates / "computing").unlink()
+    expect(chart(page)).not_to_contain_text("not ready")
+
+
+def test_each_tables_download_arrives_unless_it_is_stopped(page, gates):
+    upload(page, "other.csv", csv(genes(300, seed=9)))
+    press(page, "Each hypothesis: adjusted values, BH, BY and e-BH")
+    saved = []
+    page.on("download", lambda started: saved.append(started))
+    (gates / "writing").touch()
+    click(page, "All of them as CSV")
+    bar(page, "Preparing hypotheses.csv")
+    click(page, "Stop")
+    settle(page)
+    click(page, "All of them as CSV")
+    bar(page, "Preparing hypotheses.csv")
+    click(page, "genes.csv", "radio")
+    expect(finding(page)).to_contain_text("of the 400 genes")
+    click(page, "All of them as CSV")
+    bar(page, "and then 1 more")
+    (gates / "writing").unlink()
+    while len(saved) < 2:
+        page.wait_for_event("download")
+    settle(page)
+    assert [len(file.path().read_bytes().splitlines()) for file in saved] == [301, 401]
+
+
+def test_a_download_does_not_wait_to_be_compressed(page):
+    press(page, "Share")
+    with page.expect_download() as started:
+        click(page, "Download the report")
+    reply = page.request.get(started.value.url, headers={"Accept-Encoding": "gzip"})
+    assert (reply.ok, reply.headers.get("content-encoding")) == (True, None)

@@ -1,0 +1,66 @@
+"""Files that have reached the server. One stays with its tab until it is opened or given up, so
+leaving the page, a reload or a lost connection only interrupts the reading."""
+
+import streamlit as st
+
+from evalues_core.support.phrases import quoted
+from evalues_core.support.settings import explain
+from evalues_core.workspace.tabs import Arrival
+from ui import internals, keeping, tab, text
+from ui.state import first_turn, go
+from ui.work import progress_bar
+
+
+def box_key(box: str) -> str:
+    """It changes once the box's file is dealt with, which empties the box."""
+    return f"{box}-{st.session_state.setdefault(f'{box}-turn', first_turn())}"
+
+
+def waiting() -> bool:
+    return bool(tab.current().arrivals)
+
+
+def receive(box: str, arrival: Arrival) -> None:
+    here = tab.current()
+    here.arrivals[box], here.received = arrival, here.received + 1
+    _open(box)
+
+
+def finish() -> None:
+    """Go on with a file whose reading was interrupted."""
+    if waiting():
+        _open(next(iter(tab.current().arrivals)))
+
+
+def give_up() -> None:
+    for box in list(tab.current().arrivals):
+        _end(box, "You stopped the reading.")
+
+
+def _end(box: str, problem: str | None) -> None:
+    state, arrival = st.session_state, tab.current().arrivals[box]
+    state["problem"] = problem and (
+        f"{quoted(arrival.file.name)} was not opened. {problem} "
+        "What you see is your earlier work, unchanged."
+    )
+    state[f"{box}-turn"] = first_turn()
+    internals.forget_upload(arrival.upload)
+    tab.current().arrivals.pop(box, None)
+
+
+def _open(box: str) -> None:
+    """Ends by drawing the page again, or the file's own page if the visitor has not moved on."""
+    state, arrival = st.session_state, tab.current().arrivals[box]
+    try:
+        with progress_bar(f"Reading {text.plain(arrival.file.name)}…", first=True):
+            keeping.TABS.make_room()
+            page = arrival.accept(arrival.file)
+    except ValueError as error:
+        _end(box, explain(error))
+        st.rerun()
+    _end(box, None)
+    if arrival.page != state["page"]:
+        state.setdefault("news", f"{quoted(arrival.file.name)} has been opened.")
+    elif page != state["page"]:
+        go(page)
+    st.rerun()
