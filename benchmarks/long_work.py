@@ -36,7 +36,7 @@ def sets(method: str, p: Floats) -> Callable[[], object]:
 
 def heatmaps(method: str, p: Floats) -> None:
     test = closed_test(p=p, method=method)
-    for alpha in View().levels(get_method(method)):
+    for alpha in View().colours(get_method(method)).levels:
         test.steps(alpha)
 
 
