@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from evalues_core.figures import assets
-from ui import arrivals, downloads, server, stopping, tab, text, work
+from ui import arrivals, downloads, internals, server, stopping, tab, text, work
 
 _HERE = Path(__file__).parent
 
@@ -60,3 +60,5 @@ def show(title: str, path: str, page: Callable[[], None], *, about_tables: bool 
             tab.take_stock()
         arrivals.finish()
         downloads.finish(hidden)
+    state = st.session_state
+    state["drawn"] = internals.forget_old_widgets(state.get("drawn", frozenset()))

@@ -62,6 +62,21 @@ def empty(state: SessionState) -> None:
     state._new_widget_state.widget_metadata.clear()  # Callbacks hold what they were drawn for.
 
 
+def forget_old_widgets(recent: frozenset[str]) -> frozenset[str]:
+    """Streamlit keeps the callback of every widget it ever drew, and with it discarded tables.
+
+    This spares the `recent` ones, which may yet be heard from, and this run's, which it returns.
+    """
+    if (context := get_script_run_ctx()) is None:
+        return recent
+    drawn = context.shared.widget_ids_this_run.snapshot()
+    widgets = context.session_state._state._new_widget_state.widget_metadata
+    for name, widget in list(widgets.items()):
+        if not (name in drawn or name in recent or widget.persist_state):
+            widgets.pop(name, None)
+    return drawn
+
+
 def forget_upload(file_id: str) -> None:
     if (context := get_script_run_ctx()) is not None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]

@@ -1,6 +1,7 @@
 """Each private name that ui/internals.py relies on. A failure means that an upgrade moved it."""
 
 import asyncio
+import gc
 import inspect
 import re
 import socket
@@ -17,6 +18,7 @@ from streamlit.runtime.scriptrunner import ScriptRunContext
 from streamlit.runtime.session_manager import SessionManager
 from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+from streamlit.testing.v1 import AppTest
 from streamlit.web.server import server_util
 
 from ui import internals
@@ -68,6 +70,25 @@ def test_an_ended_session_can_be_found_and_emptied():
     internals.empty(state)
     assert not state.filtered_state
     assert not state._new_widget_state.widget_metadata
+
+
+def test_a_widget_that_is_gone_lets_go_of_what_it_was_drawn_for():
+    def script():
+        import weakref
+
+        import streamlit as st
+
+        from ui import internals
+
+        state, table = st.session_state, {"rows"}
+        tables = state.setdefault("tables", [])
+        tables.append(weakref.ref(table))
+        st.button("Discard", key=str(len(tables)), on_click=print, args=(table,))
+        state["drawn"] = internals.forget_old_widgets(state.get("drawn", frozenset()))
+
+    app = AppTest.from_function(script).run().run().run()
+    gc.collect()
+    assert [table() is None for table in app.session_state["tables"]] == [True, False, False]
 
 
 def test_a_taken_upload_is_forgotten(monkeypatch):
