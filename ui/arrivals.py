@@ -21,9 +21,21 @@ def waiting() -> bool:
 
 
 def receive(box: str, arrival: Arrival) -> None:
-    here = tab.current()
+    state, here = st.session_state, tab.current()
+    if box in here.arrivals and here.arrivals[box].upload != arrival.upload:
+        withdraw(box)
+    if box not in here.arrivals and not state.pop("withdrawn", False):
+        state["problem"] = None
     here.arrivals[box], here.received = arrival, here.received + 1
     _open(box)
+
+
+def withdraw(box: str) -> None:
+    """The box may be sending another file, so it keeps its key, and the message outlasts that."""
+    if (arrival := tab.current().arrivals.pop(box, None)) is not None:
+        _refuse(arrival, "It was taken out of the box before it had been read.")
+        internals.forget_upload(arrival.upload)
+        st.session_state["withdrawn"] = True
 
 
 def finish() -> None:
@@ -37,13 +49,15 @@ def give_up() -> None:
         _end(box, "You stopped the reading.")
 
 
+def _refuse(arrival: Arrival, why: str) -> None:
+    tab.complain(f"{quoted(arrival.file.name)} was not opened. {why}")
+
+
 def _end(box: str, problem: str | None) -> None:
-    state, arrival = st.session_state, tab.current().arrivals[box]
-    state["problem"] = problem and (
-        f"{quoted(arrival.file.name)} was not opened. {problem} "
-        "What you see is your earlier work, unchanged."
-    )
-    state[f"{box}-turn"] = first_turn()
+    arrival = tab.current().arrivals[box]
+    if problem:
+        _refuse(arrival, f"{problem} What you see is your earlier work, unchanged.")
+    st.session_state[f"{box}-turn"] = first_turn()
     internals.forget_upload(arrival.upload)
     tab.current().arrivals.pop(box, None)
 

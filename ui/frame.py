@@ -53,9 +53,8 @@ def show(title: str, path: str, page: Callable[[], None], *, about_tables: bool 
     with work.shown_on(bar):
         with suppress(work.Held), work.progress_bar("Working…"):  # For work without its own words.
             page()
-        if bar.held:
-            with tray:
-                stopping.offer_to_go_on()
+        with tray:
+            stopping.offer_to_go_on(bar)
         with hidden:
             tab.take_stock()
         arrivals.finish()

@@ -72,7 +72,9 @@ def forget_old_widgets(recent: frozenset[str]) -> frozenset[str]:
     drawn = context.shared.widget_ids_this_run.snapshot()
     widgets = context.session_state._state._new_widget_state.widget_metadata
     for name, widget in list(widgets.items()):
-        if not (name in drawn or name in recent or widget.persist_state):
+        # A component's events have an entry of their own, which is named after the component's.
+        owner = name[name.find("$$ID") :].removesuffix("__events")
+        if not (owner in drawn or owner in recent or widget.persist_state):
             widgets.pop(name, None)
     return drawn
 

@@ -28,8 +28,8 @@ def bar() -> Bar:
     return Bar(place, lambda: arrivals.waiting() or downloads.waiting() or _is_stopped())
 
 
-def offer_to_go_on() -> None:
-    if _is_stopped():
+def offer_to_go_on(bar: Bar) -> None:
+    if _is_stopped() and bar.held:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             text.note("Stopped, so some results are missing.")
             st.button("Continue", on_click=st.session_state.pop, args=("stopped", None))

@@ -41,9 +41,10 @@ function watchTyping(tab) {
   }, true);
   addEventListener("focusout", () => tab.connected() && (draft = null), true);
 
-  // Escape, or a click outside, would close a menu first.
+  // Escape, a click outside or a reload would take the box away first.
   const leave = () => document.activeElement.matches(TEXT_BOX) && document.activeElement.blur();
   addEventListener("keydown", ({ key }) => key === "Escape" && leave(), true);
+  addEventListener("beforeunload", () => void leave());
   addEventListener("pointerdown", ({ target }) => target.matches(TEXT_BOX) || leave(), true);
 
   // After a long cut, a new session replaces every box.

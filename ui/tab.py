@@ -26,9 +26,13 @@ def current() -> Tab:
 
 def situation() -> object:
     """All that the page's results depend on."""
-    state = st.session_state
-    work = state.get("subject")
-    return state["page"], dict(current().settings), work and (work.files, work.recipe, work.view)
+    work = st.session_state.get("subject")
+    return dict(current().settings), work and (work.files, work.recipe, work.view)
+
+
+def complain(problem: str) -> None:
+    """Add to the message that stays on the screen until it is dismissed."""
+    st.session_state["problem"] = f"{st.session_state.get('problem') or ''} {problem}".strip()
 
 
 def _loss(tables: list[str]) -> str:
@@ -70,8 +74,7 @@ def greet(*, wait: bool) -> None:
     )
     said = heard.get("hello")
     if name := heard.get("dropped"):
-        dropped = f"{quoted(str(name))} was not opened: the page was left before it had arrived."
-        state["problem"] = f"{state.get('problem') or ''} {dropped}".strip()
+        complain(f"{quoted(str(name))} was not opened. The page was left before it had arrived.")
     if "met" not in state and isinstance(said, dict):
         _meet(said)
         st.rerun()

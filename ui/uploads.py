@@ -124,7 +124,13 @@ def _take(box: str, file: DataFile, accept: Accept, upload: str = "") -> None:
 
 def _uploader(label: str, box: str, accept: Accept) -> None:
     """A box that empties once its file is taken, so the server keeps no second copy."""
-    if (upload := st.file_uploader(label, key=arrivals.box_key(box))) is not None:
+    key = arrivals.box_key(box)
+
+    def changed() -> None:
+        if st.session_state.get(key) is None:
+            arrivals.withdraw(box)
+
+    if (upload := st.file_uploader(label, key=key, on_change=changed)) is not None:
         _take(box, DataFile(upload.name, upload.getvalue()), accept, upload.file_id)
 
 
@@ -140,11 +146,11 @@ def phone_uploader(page: str) -> None:
 
 
 def paste_box() -> None:
-    with st.expander("Or paste values"), st.form("paste", border=False):
+    with st.expander("Or paste values"):
         pasted = st.text_area(
             "A column of values, or a table", key="pasted", persist_state="session"
         )
-        if st.form_submit_button("Use these"):
+        if pressed("Use these"):
             file = DataFile("Pasted text", pasted.encode(errors="replace"), SAVED_NAME)
             _take("paste", file, lambda file: open_table(file, raw=False))
 

@@ -120,6 +120,21 @@ def test_after_a_restart_the_page_says_what_is_gone_and_takes_an_upload(visit):
         page.close()
 
 
+def test_text_that_was_only_typed_survives_another_page_and_a_reload(visit):
+    page = with_genes(visit)
+    press(page, "Or paste values")
+    page.get_by_label("A column of values, or a table").fill("0.01")
+    go(page, "Sets")
+    go(page, "Your data")
+    expect(page.get_by_label("A column of values, or a table")).to_have_value("0.01")
+    press(page, "Share")
+    page.get_by_label("Your notes").fill("half a sentence")
+    page.reload()
+    chart(page)
+    press(page, "Share")
+    expect(page.get_by_label("Your notes")).to_have_value("half a sentence")
+
+
 def test_impatient_hands_keep_and_remove_the_right_sets(visit):
     page = with_genes(visit)
     go(page, "Sets")

@@ -83,6 +83,38 @@ def test_a_stopped_reading_leaves_the_earlier_table_and_does_not_start_again(pag
     expect(finding(page)).to_contain_text("of the 400 genes")
 
 
+def test_a_file_that_is_removed_or_replaced_is_named(page, gates):
+    (gates / "reading").touch()
+    give(page, "first.csv")
+    bar(page, "first.csv")
+    page.get_by_role("button", name="Remove first.csv").click()
+    expect(page.get_by_role("alert")).to_contain_text("'first.csv' was not opened")
+    (gates / "reading").unlink()  # The earlier table is read again.
+    settle(page)
+    (gates / "reading").touch()
+    give(page, "second.csv")
+    bar(page, "second.csv")
+    give(page, "third.csv")
+    bar(page, "third.csv")
+    (gates / "reading").unlink()
+    expect(page.locator(".ev-terms").first).to_contain_text("third.csv")
+    expect(page.get_by_role("alert")).to_contain_text("'second.csv' was not opened")
+
+
+def test_old_numbers_fade_and_an_old_message_goes_while_new_work_runs(page, gates):
+    upload(page, "broken.csv.gz", b"\x1f\x8b")
+    expect(page.get_by_role("alert")).to_be_visible()
+    for gate in ("reading", "computing"):
+        (gates / gate).touch()
+    give(page)
+    old = page.get_by_test_id("stElementContainer").filter(has=finding(page)).first
+    expect(old).to_have_css("opacity", "0.25")
+    (gates / "reading").unlink()
+    bar(page, "Computing Grid-harmonic")
+    expect(old).to_have_css("opacity", "1")
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
 def test_stopped_heatmaps_stay_stopped_and_keep_no_download_waiting(page, gates):
     (gates / "computing").touch()
     give(page)
