@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.runtime import Runtime
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
@@ -89,6 +90,11 @@ def test_a_widget_that_is_gone_lets_go_of_what_it_was_drawn_for():
     app = AppTest.from_function(script).run().run().run()
     gc.collect()
     assert [table() is None for table in app.session_state["tables"]] == [True, False, False]
+
+
+def test_a_components_events_are_named_after_it():
+    name = _make_trigger_id("$$ID-1-chart", "events")
+    assert name[name.find("$$ID") :] == "$$ID-1-chart__events"
 
 
 def test_a_taken_upload_is_forgotten(monkeypatch):
