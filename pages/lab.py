@@ -218,7 +218,7 @@ def _live(study: LabStudy, work: _Work, ticking: bool) -> None:
     if work.is_running(study) != ticking:
         st.rerun()  # Only a run of the whole page starts or stops the timer.
     text.finding(words.headline(results), words.terms(results))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key="runs", horizontal=True, vertical_alignment="center"):
         st.progress(results.done / study.repeats, f"{results.done:,} of {study.repeats:,} runs")
         if results.done < study.repeats:
             label = "Stop" if ticking else "Continue"

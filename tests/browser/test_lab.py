@@ -45,7 +45,7 @@ def test_the_lab_runs_without_a_click_and_agrees_with_the_core(visit):
 def test_stop_keeps_the_runs_and_continue_adds_to_them(visit):
     page = visit(address(repeats=10))
     box = page.get_by_label("Repeats", exact=True)
-    box.fill("50000")
+    box.fill("49000")
     box.press("Enter")
     counts = [10]
     for _ in range(2):
@@ -56,9 +56,9 @@ def test_stop_keeps_the_runs_and_continue_adds_to_them(visit):
         counts.append(runs_done(page))
         assert set(downloaded(page)["repeats"]) == {counts[-1]}
         press(page, "Continue")
-    assert counts[0] < counts[1] < counts[2] < 50_000
+    assert counts[0] < counts[1] < counts[2] < 49_000
     press(page, "Stop")
-    enter(page, "Repeats", 60_000, settled=False)
+    enter(page, "Repeats", 50_000, settled=False)
     expect(page.get_by_role("button", name="Stop", exact=True)).to_be_visible()
     enter(page, "Repeats", 300)
     expected = [row["mean_bound"] for row in run_study(Study(repeats=300)).rows()]
