@@ -72,6 +72,9 @@ def _open(box: str) -> None:
     except ValueError as error:
         _end(box, explain(error))
         st.rerun()
+    except Exception:  # Or it would be tried again on every page.
+        _end(box, "The reading failed.")
+        raise
     _end(box, None)
     if arrival.page != state["page"]:
         state.setdefault("news", f"{quoted(arrival.file.name)} has been opened.")
