@@ -56,7 +56,7 @@ def _refuse(arrival: Arrival, why: str) -> None:
 def _end(box: str, problem: str | None) -> None:
     arrival = tab.current().arrivals[box]
     if problem:
-        _refuse(arrival, f"{problem} What you see is your earlier work, unchanged.")
+        _refuse(arrival, f"{problem} Any numbers here are from your earlier work, unchanged.")
     st.session_state[f"{box}-turn"] = first_turn()
     internals.forget_upload(arrival.upload)
     tab.current().arrivals.pop(box, None)

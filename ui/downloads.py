@@ -33,7 +33,11 @@ class _Job:
 
 
 def _jobs() -> list[_Job]:
-    return st.session_state.setdefault("downloads", [])
+    return st.session_state.get("downloads", [])
+
+
+def _queue(jobs: list[_Job]) -> None:
+    st.session_state["downloads"], tab.current().preparing = jobs, [job.name for job in jobs]
 
 
 def waiting() -> bool:
@@ -41,14 +45,20 @@ def waiting() -> bool:
 
 
 def give_up() -> None:
-    _jobs().clear()
+    _queue([])
+
+
+def _situation() -> object:
+    """All that a download depends on."""
+    shown = st.session_state.get("subject")
+    return dict(tab.current().settings), shown and (shown.files, shown.recipe, shown.view)
 
 
 def button(label: str, name: str, build: Callable[[], bytes], hint: str | None = None) -> None:
     if pressed(label, help=hint):
-        asked = label, name, hint, tab.situation()
+        asked = label, name, hint, _situation()
         if all(job.asked != asked for job in _jobs()):
-            _jobs().append(_Job(name, asked, build))
+            _queue([*_jobs(), _Job(name, asked, build)])
 
 
 def finish(hidden: DeltaGenerator) -> None:
@@ -63,7 +73,7 @@ def finish(hidden: DeltaGenerator) -> None:
             with work.progress_bar(f"Preparing {job.name}{more}…", first=True):
                 job.data = job.build()
         except ValueError as error:
-            jobs.remove(job)
+            _queue(jobs[1:])
             st.session_state["problem"] = explain(error)
             st.rerun()
     data = {
@@ -74,7 +84,7 @@ def finish(hidden: DeltaGenerator) -> None:
     }
 
     def saved() -> None:
-        jobs[:] = [other for other in jobs if other is not job]
+        _queue([other for other in _jobs() if other is not job])
 
     with hidden:
         component = st.components.v2.component("evalues_save", js=_SAVE, isolate_styles=False)

@@ -79,6 +79,14 @@ def forget_old_widgets(recent: frozenset[str]) -> frozenset[str]:
     return drawn
 
 
+def browser_has(key: str) -> bool:
+    """Whether the browser's latest message had a value for this widget."""
+    if (context := get_script_run_ctx()) is None:
+        return False
+    state = context.session_state._state
+    return state.get_widget_id_from_key(key) in state._new_widget_state.states
+
+
 def forget_upload(file_id: str) -> None:
     if (context := get_script_run_ctx()) is not None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]

@@ -10,8 +10,8 @@ from evalues_core.figures import tables
 from evalues_core.figures.display import Display
 from evalues_core.support.phrases import quoted
 from evalues_core.support.types import Ints
-from ui import controls, many_sets, share, text, work
-from ui.state import attempt, controlled, pressed, remember
+from ui import controls, many_sets, share, tab, text, work
+from ui.state import attempt, draft, pressed, remember
 from ui.workspace import Desk
 
 _LISTED = 1000
@@ -56,15 +56,14 @@ def members(display: Display, name: str, positions: Ints) -> None:
 
 def keep_controls(desk: Desk, current: NamedSet) -> None:
     """The button is read here and not in a callback, which would miss a value typed just before."""
-    state = st.session_state
-    name = state.get("set-name", "")
-    box = controlled("set-name", name, partial(state.__setitem__, "set-name"))
+    name, box = draft("set-name")
     st.text_input("Name for this set", max_chars=190, placeholder="Optional", **box)
     if pressed("Keep this set"):
 
         def keep() -> None:
             kept = desk.work.keep(current.changed(name=name.strip() or current.name))
-            state["set-name"], state["news"] = "", f"Kept {quoted(kept)}. It is listed below."
+            tab.current().drafts.pop("set-name", None)
+            st.session_state["news"] = f"Kept {quoted(kept)}. It is listed below."
 
         attempt(keep)()
         st.rerun()

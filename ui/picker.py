@@ -11,7 +11,7 @@ from evalues_core.analysis.recipe import Picker, Way
 from evalues_core.analysis.rules import Condition, Rule, Thresholds
 from evalues_core.tables import Matches, match_ids, parse_ids
 from ui import controls, text
-from ui.state import attempt, controlled, pressed
+from ui.state import attempt, controlled, pressed, typed
 from ui.workspace import Desk
 
 _TESTS = {
@@ -124,7 +124,7 @@ def _listed(desk: Desk, analysis: Analysis, picker: Picker) -> Rule | None:
     st.text_area(
         "IDs, one a line or between commas",
         height=140,
-        **controlled(
+        **typed(
             "ids",
             "\n".join(ids),
             attempt(lambda new: pick(desk, listed={"column": column, "ids": parse_ids(new)})),

@@ -6,12 +6,12 @@ import signal
 import threading
 import zlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -35,7 +35,17 @@ def _plain_downloads(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-MIDDLEWARE = [Middleware(internals.without_delay), Middleware(_plain_downloads)]
+def _quiet_departures(app: ASGIApp) -> ASGIApp:
+    """An upload that its visitor gave up is no fault to log."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        with suppress(ClientDisconnect):
+            await app(scope, receive, send)
+
+    return serve
+
+
+MIDDLEWARE = list(map(Middleware, (internals.without_delay, _plain_downloads, _quiet_departures)))
 SCRIPT_PATH = "evalues/charts.js"
 warm = threading.Event()
 

@@ -48,8 +48,8 @@ def _with_table(display: Display) -> bool:
 
 def report_controls(display: Display, store: Stored[View], shown: NamedSet | None = None) -> None:
     """`shown` is the set on the screen, which the volcano takes."""
-    st.text_input("Title of the report", max_chars=MAX_TITLE, **store.bind("title"))
-    st.text_area("Your notes", max_chars=MAX_NOTES, height=68, **store.bind("notes"))
+    st.text_input("Title of the report", max_chars=MAX_TITLE, **store.bind("title", text=True))
+    st.text_area("Your notes", max_chars=MAX_NOTES, height=68, **store.bind("notes", text=True))
     report = partial(html.render, display, with_table=_with_table(display), shown=shown)
     hint = "One HTML file that opens offline."
     downloads.button("Download the report", "report.html", report, hint)

@@ -3,13 +3,15 @@
 import secrets
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, NoReturn, TypeVar
+from zlib import crc32
 
 import streamlit as st
 from pydantic import BaseModel
 
 from evalues_core.support.settings import explain
-from ui import tab
+from ui import internals, tab
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
@@ -49,9 +51,9 @@ class Stored(Generic[M]):
         """Apply changes if they are valid; otherwise keep the settings and say why."""
         attempt(lambda: self.set(self.value.model_validate(dict(self.value) | changes)))()
 
-    def bind(self, field: str) -> dict[str, Any]:
+    def bind(self, field: str, *, text: bool = False) -> dict[str, Any]:
         """Keyword arguments that make a widget show and change one field."""
-        return controlled(
+        return (typed if text else controlled)(
             f"{self.name}-{field}",
             getattr(self.value, field),
             lambda value: self.update(**{field: value}),
@@ -101,10 +103,26 @@ def controlled(name: str, value: Any, on_change: Callable[[Any], object]) -> dic
     # On another page the same key is another widget, which would start from its own default.
     if key not in state or widget.page != state["page"] or not _same(state[key], value):
         key = f"{name}-{widget.turn + 1}"
-        state[key] = value
         widget.turn, widget.page, widget.unheard = widget.turn + 1, state["page"], False
+    # Streamlit sends a value once. A browser that missed it would answer with the widget's default.
+    if not internals.browser_has(key):
+        state[key] = value
     widget.value = value
     return {"key": key, "on_change": changed}
+
+
+def typed(name: str, value: str, on_change: Callable[[str], object]) -> dict[str, Any]:
+    """The same for a text box. Its key tells the browser whose text it is: see tab.js."""
+    work = st.session_state.get("subject")
+    owner = crc32((work.name if work else st.session_state["page"]).encode(errors="replace"))
+    return controlled(f"typed-{name}-{owner}", value, on_change)
+
+
+def draft(name: str) -> tuple[str, dict[str, Any]]:
+    """A text that is not yet part of any analysis, and the keyword arguments for its box."""
+    drafts = tab.current().drafts
+    text = drafts.get(name, "")
+    return text, typed(name, text, partial(drafts.__setitem__, name))
 
 
 def pressed(label: str, **options: Any) -> bool:

@@ -1,6 +1,7 @@
 // The tab's side of ui/tab.py. Its token lives in sessionStorage, which a reload keeps and which
 // no other tab, address or visitor shares.
 const TEXT_BOX = "textarea, [data-testid=stTextInput] input";
+const CONNECTION = "data-test-connection-state";
 
 // Properties that outlast a reload, unless storage is turned off.
 function stored(target, name, key) {
@@ -15,56 +16,70 @@ function stored(target, name, key) {
   });
 }
 
-// A file is lost if its box goes away before the server has it, so the server is told of that.
-function watchUploads(tab) {
+// A file is lost if its box goes away before the server has it, or if the sending fails, which
+// Streamlit shows only as an icon in the box. The server is told of both.
+function watchUploads(tab, app) {
+  const watcher = new MutationObserver(() => tab.connected() && tab.reportDropped());
   const note = (files) => {
-    if (files?.length) tab.sending = { name: files[0].name, ...tab.server };
+    if (!files?.length) return;
+    tab.sending = { name: files[0].name, ...tab.server };
+    watcher.observe(app, { childList: true, subtree: true, attributeFilter: [CONNECTION] });
   };
   addEventListener("change", ({ target }) => note(target.files), true);
   addEventListener("drop", ({ target, dataTransfer }) => {
     if (target.closest("[data-testid=stFileUploader]")) note(dataTransfer.files);
   }, true);
-  tab.dropped = () => {
+  tab.reportDropped = () => {
     const { sending, server } = tab;
-    const arrived = sending?.token === server.token && sending.received !== server.received;
-    if (!sending || (!arrived && sending.place === server.place)) return null;
+    if (!sending) return;
+    const refused = app.querySelectorAll("[data-testid=stFileChip][aria-invalid] [title]");
+    const failed = [...refused].some(({ title }) => title === sending.name);
+    const arrived = sending.token === server.token && sending.received !== server.received;
+    if (!failed && !arrived && sending.place === server.place) return;
     tab.sending = null;
-    return arrived ? null : sending.name;
+    watcher.disconnect();
+    if (!arrived) tab.tell("dropped", { name: sending.name, failed });
   };
 }
 
-// Streamlit sends a text only when its box is left.
+// Streamlit sends a text only when its box is left. If Back, a reload or a late reply takes it away
+// first, it is typed again when its box is on show. The key, less its turn, says whose it is.
 function watchTyping(tab) {
-  let draft = null;
-  addEventListener("input", ({ target }) => {
-    if (target.matches(TEXT_BOX)) draft = { box: target, text: target.value };
-  }, true);
-  addEventListener("focusout", () => tab.connected() && (draft = null), true);
-
-  // Escape, a click outside or a reload would take the box away first.
-  const leave = () => document.activeElement.matches(TEXT_BOX) && document.activeElement.blur();
-  addEventListener("keydown", ({ key }) => key === "Escape" && leave(), true);
-  addEventListener("beforeunload", () => void leave());
-  addEventListener("pointerdown", ({ target }) => target.matches(TEXT_BOX) || leave(), true);
-
-  // After a long cut, a new session replaces every box.
-  tab.retype = () => {
-    if (!draft) return;
-    const { box, text } = draft;
-    const watcher = new MutationObserver(() => {
-      const boxes = [...document.querySelectorAll(TEXT_BOX)];
-      const again = boxes.find((other) => other.ariaLabel === box.ariaLabel);
-      if (!again || again === box || again.disabled) return;
-      watcher.disconnect();
-      again.focus();
-      again.select();
+  stored(tab, "unsent", "evalues-unsent");
+  const unsent = new Map(tab.unsent);
+  tab.unsent = null;
+  addEventListener("pagehide", () => (tab.unsent = [...unsent]));
+  const owner = (box) => box.closest("[class*=st-key-typed-]")?.className.match(/st-key-(\S+-)\d+/)[1];
+  const sent = (box) => box.isConnected && tab.connected() && unsent.delete(owner(box));
+  setInterval(() => {
+    for (const box of unsent.size ? document.querySelectorAll(TEXT_BOX) : []) {
+      const text = unsent.get(owner(box)) ?? box.value;
+      if (text === box.value) continue;
+      box.focus();
+      if (document.activeElement !== box) continue; // It is disabled, or folded away.
+      box.select();
       document.execCommand("insertText", false, text);
-    });
-    watcher.observe(document.body, { childList: true, subtree: true, attributeFilter: ["disabled"] });
-    for (const act of ["pointerdown", "keydown"]) {
-      addEventListener(act, () => watcher.disconnect(), { once: true, capture: true });
     }
+  }, 200);
+  // On the way back up, when Streamlit has refused any text that is too long.
+  addEventListener("input", ({ target }) => {
+    if (target.matches(TEXT_BOX) && owner(target)) unsent.set(owner(target), target.value);
+  });
+  // A box that is being removed loses the focus too, so this looks a moment later.
+  addEventListener("focusout", ({ target }) => setTimeout(sent, 0, target), true);
+
+  // Escape or a click outside would take the box away first.
+  const leave = () => {
+    const box = document.activeElement;
+    if (!box.matches(TEXT_BOX)) return;
+    box.blur();
+    sent(box);
   };
+  addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
+    if (key === "Escape") leave();
+    if (key === "Enter" && (ctrlKey || metaKey || target.matches("input"))) sent(target);
+  }, true);
+  addEventListener("pointerdown", ({ target }) => target.matches(TEXT_BOX) || leave(), true);
 }
 
 function start(plotly) {
@@ -76,17 +91,14 @@ function start(plotly) {
     tab.stock = stock;
     if (stock.token === tab.kept?.token) tab.kept = stock;
   };
-  watchUploads(tab);
+  watchUploads(tab, app);
   watchTyping(tab);
 
   document.head.append(Object.assign(document.createElement("script"), { src: plotly }));
 
   // After a reconnection Streamlit may have a new, empty session, and would leave the old page up.
-  new MutationObserver(() => {
-    if (!tab.connected()) return;
-    tab.retype();
-    tab.hello();
-  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
+  new MutationObserver(() => tab.connected() && tab.hello())
+    .observe(app, { attributeFilter: [CONNECTION] });
 
   // A double click presses once, even if another button has moved under the pointer meanwhile.
   addEventListener("click", (click) => {
@@ -104,12 +116,12 @@ function start(plotly) {
 export default function ({ data, setTriggerValue }) {
   const tab = (window.evaluesTab ??= start(data.plotly));
   const afresh = performance.getEntriesByType("navigation")[0]?.type === "navigate";
-  tab.hello = () => setTriggerValue("hello", { ...tab.kept, afresh });
+  tab.tell = setTriggerValue;
+  tab.hello = () => tab.tell("hello", { ...tab.kept, afresh });
   if (tab.kept?.token !== data.token && (data.met || !tab.kept)) {
     tab.kept = tab.stock?.token === data.token ? tab.stock : { token: data.token };
   }
   tab.server = { token: data.token, received: data.received, place: data.place };
   if (tab.kept.token !== data.token || (data.wait && !data.met)) return void tab.hello();
-  const dropped = tab.dropped();
-  if (dropped) setTriggerValue("dropped", dropped);
+  tab.reportDropped();
 }

@@ -15,6 +15,7 @@ export default function ({ data }) {
   window.evaluesTab?.note(data);
 }
 """
+_NOT_SENT = "It is larger than its box allows, or the connection was lost while it was sent."
 
 
 def current() -> Tab:
@@ -22,12 +23,6 @@ def current() -> Tab:
         st.session_state["tab"] = keeping.TABS.new(session := internals.session_id())
         keeping.watch(session)
     return st.session_state["tab"]
-
-
-def situation() -> object:
-    """All that the page's results depend on."""
-    work = st.session_state.get("subject")
-    return dict(current().settings), work and (work.files, work.recipe, work.view)
 
 
 def complain(problem: str) -> None:
@@ -54,6 +49,11 @@ def _meet(said: dict[str, Any]) -> None:
         state["problem"] = _loss(tables)
     elif tab not in (None, fresh):
         state["tab"] = tab
+        if tab.preparing:
+            complain(
+                f"A reload or a lost connection ended the download of {listed(tab.preparing)}."
+            )
+            tab.preparing = []
         if said.get("afresh"):  # Unlike a reload or Back, opening a link again applies it again.
             tab.followed = [link for link in tab.followed if link != st.query_params.get("s")]
     state["met"] = True
@@ -73,8 +73,9 @@ def greet(*, wait: bool) -> None:
         data=data, key="greeting", on_hello_change=lambda: None, on_dropped_change=lambda: None
     )
     said = heard.get("hello")
-    if name := heard.get("dropped"):
-        complain(f"{quoted(str(name))} was not opened. The page was left before it had arrived.")
+    if isinstance(dropped := heard.get("dropped"), dict):
+        why = _NOT_SENT if dropped.get("failed") else "The page was left before it had arrived."
+        complain(f"{quoted(str(dropped.get('name')))} was not opened. {why}")
     if "met" not in state and isinstance(said, dict):
         _meet(said)
         st.rerun()

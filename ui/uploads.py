@@ -14,7 +14,7 @@ from evalues_core.sharing import saved
 from evalues_core.workspace.tabs import Arrival
 from evalues_core.workspace.work import Work
 from ui import arrivals, keeping, workspace
-from ui.state import pressed
+from ui.state import draft, pressed
 
 # Takes a file, and returns the page that shows it.
 Accept = Callable[[DataFile], str]
@@ -147,9 +147,8 @@ def phone_uploader(page: str) -> None:
 
 def paste_box() -> None:
     with st.expander("Or paste values"):
-        pasted = st.text_area(
-            "A column of values, or a table", key="pasted", persist_state="session"
-        )
+        pasted, box = draft("pasted")
+        st.text_area("A column of values, or a table", **box)
         if pressed("Use these"):
             file = DataFile("Pasted text", pasted.encode(errors="replace"), SAVED_NAME)
             _take("paste", file, lambda file: open_table(file, raw=False))

@@ -11,7 +11,7 @@ from evalues_core.commands.bounds import bounds
 from evalues_core.commands.figure import figure
 from evalues_core.commands.report import report
 from evalues_core.commands.study import study
-from evalues_core.commands.terminal import spell_what_cannot_be_printed
+from evalues_core.commands.terminal import INTERRUPTED, spell_what_cannot_be_printed
 from evalues_core.support.version import __version__
 
 
@@ -29,6 +29,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("Stopped.", err=True)
+            ctx.exit(INTERRUPTED)
         except BrokenPipeError:
             raise
         except (ValueError, OSError) as error:

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from evalues_core.commands.terminal import INTERRUPTED
+
 if TYPE_CHECKING:
     from evalues_core.simulation.study import Study
     from evalues_core.simulation.study_results import StudyResults
 
 MAX_SETTINGS = 100_000  # Bytes.
-INTERRUPTED = 130
 
 
 @click.command()

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 from evalues_core.support import progress
 
+INTERRUPTED = 130  # The exit status after Ctrl-C.
 _SPELLED = {"−": "-", "≥": ">=", "≤": "<=", "∞": "inf", "α": "alpha", "δ": "delta", "κ": "kappa"}
 
 

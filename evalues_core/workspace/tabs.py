@@ -37,6 +37,8 @@ class Tab:
     arrivals: dict[str, Arrival] = field(default_factory=dict)  # By the box that they came in.
     received: int = 0  # How many files have ever arrived.
     followed: list[str | None] = field(default_factory=list)  # Links that have been applied.
+    drafts: dict[str, str] = field(default_factory=dict)  # Typed, and not yet used.
+    preparing: list[str] = field(default_factory=list)  # Downloads, which end with the session.
     left: float = 0.0  # When its session ended.
 
     @property
@@ -88,7 +90,8 @@ class Tabs:
             if tab.session and connected(tab.session):
                 workspace = tab.workspace and tab.workspace.duplicate()
                 twin = Tab(None, settings=dict(tab.settings), workspace=workspace)
-                twin.followed, tab = list(tab.followed), self._added(twin)
+                twin.followed, twin.drafts = list(tab.followed), dict(tab.drafts)
+                tab = self._added(twin)
             tab.session = instead_of.session
             return tab
 
@@ -96,13 +99,14 @@ class Tabs:
         with self._lock:
             for tab in [tab for tab in self._tabs.values() if tab.session == session]:
                 tab.session, tab.left = None, self._clock()
-                if not (tab.settings or tab.tables):
+                if not (tab.settings or tab.tables or tab.drafts or tab.preparing):
                     del self._tabs[tab.token]
 
     def _size(self, *, connected_only: bool = False) -> int:
-        tabs = (tab for tab in self._tabs.values() if tab.session or not connected_only)
+        tabs = [tab for tab in self._tabs.values() if tab.session or not connected_only]
         held = {file for tab in tabs for file in tab.held}
-        return sum(len(file.data) for file in held)
+        drafts = [text for tab in tabs for text in list(tab.drafts.values())]
+        return sum(len(file.data) for file in held) + sum(map(len, drafts))
 
     def tidy(self, room: int = 0) -> bool:
         """Forget work that is past its lifetime, or in the way of `room` bytes. True if any was."""
@@ -110,7 +114,7 @@ class Tabs:
             before, excess = len(self._tabs), self._size() + room - self.budget
             absent = [tab for tab in self._tabs.values() if not tab.session]
             for tab in sorted(absent, key=lambda tab: tab.left):
-                in_the_way = excess > 0 and tab.held
+                in_the_way = excess > 0 and (tab.held or tab.drafts)
                 expired = self._clock() - tab.left > self.lifetime or len(self._tabs) > MAX_TABS
                 if in_the_way or expired:
                     del self._tabs[tab.token]

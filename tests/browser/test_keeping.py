@@ -133,6 +133,37 @@ def test_text_that_was_only_typed_survives_another_page_and_a_reload(visit):
     chart(page)
     press(page, "Share")
     expect(page.get_by_label("Your notes")).to_have_value("half a sentence")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
+    press(page, "Or paste values")
+    expect(page.get_by_label("A column of values, or a table")).to_have_value("0.01")
+    go(page, "Sets")
+    page.get_by_label("Name for this set").fill("half a name")
+    page.reload()
+    expect(page.get_by_label("Name for this set")).to_have_value("half a name")
+
+
+def test_text_that_was_only_typed_survives_back_and_stays_with_its_table(visit):
+    page = with_genes(visit)
+    upload(page, "other.csv", csv(genes(300, seed=9)))
+    go(page, "Sets")
+    press(page, "List of IDs")
+    box = page.get_by_label("IDs, one a line")
+    box.fill("G1\nG2")
+    page.go_back()
+    settle(page)
+    press(page, "genes.csv")
+    page.go_forward()
+    settle(page)
+    press(page, "List of IDs")
+    expect(box).to_have_value("")
+    press(page, "other.csv")
+    expect(box).to_have_value("G1\nG2")
+    box.blur()
+    page.get_by_label("Name for this set").fill("two")
+    press(page, "Keep this set")
+    expect(kept(page)).to_contain_text("2 ")
+    expect(page.get_by_label("Name for this set")).to_have_value("")
 
 
 def test_impatient_hands_keep_and_remove_the_right_sets(visit):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from evalues_core.sharing.saved import load
 from tests.browser import harness
-from tests.browser.harness import chart, download, finding, press, settle, upload
+from tests.browser.harness import chart, download, enter, finding, go, press, settle, upload
 from tests.browser.test_data import TABLE
 from tests.samples import csv, genes
 
@@ -72,6 +72,55 @@ def test_a_file_that_never_arrived_is_named(page):
     expect(page.get_by_role("alert")).to_contain_text("'other.csv' was not opened")
 
 
+def test_old_numbers_fade_while_a_file_is_sent_and_a_failure_is_named(page):
+    requests = []
+    page.route("**/upload_file/**", lambda route: requests.append(route))
+    give(page)
+    old = page.get_by_test_id("stElementContainer").filter(has=finding(page)).first
+    expect(old).to_have_css("opacity", "0.25")
+    requests[0].abort()
+    expect(page.get_by_text("'other.csv' was not opened")).to_be_in_viewport()
+    expect(old).to_have_css("opacity", "1")
+
+
+@pytest.mark.parametrize("reconnect", [True, False])
+def test_controls_keep_their_settings_if_the_browser_missed_their_first_drawing(
+    page, gates, reconnect
+):
+    """Replies are lost in a cut, and Streamlit drops the unsent ones when a newer run starts."""
+    lines, deaf = [], []
+
+    def relay(line):
+        lines.extend([line, server := line.connect_to_server()])
+        server.on_message(lambda reply: deaf or line.send(reply))
+
+    page.route_web_socket("**/_stcore/stream", relay)
+    page.reload()
+    chart(page)
+    enter(page, "Tests run in all", 900)
+    headline = page.locator(".st-key-headline").locator(".ev-finding, .ev-terms")
+    said = headline.all_inner_texts()
+    assert "95%" in said[1]
+    upload(page, "other.csv", csv(genes(300, seed=9)))
+    (gates / "reading").touch()
+    click(page, "genes.csv", "radio")
+    bar(page, "genes.csv")
+    deaf.append(True)
+    (gates / "reading").unlink()
+    page.wait_for_timeout(2000)
+    deaf.clear()
+    if reconnect:
+        for line in lines[:2]:
+            line.close()
+    else:
+        page.evaluate("evaluesTab.hello()")
+    expect(finding(page)).to_contain_text("of the 900 genes")
+    settle(page)
+    press(page, "Share")
+    expect(page.get_by_label("Tests run in all", exact=True)).to_have_value("900")
+    assert headline.all_inner_texts() == said
+
+
 def test_a_stopped_reading_leaves_the_earlier_table_and_does_not_start_again(page, gates):
     (gates / "reading").touch()
     give(page)
@@ -134,6 +183,41 @@ def test_stopped_heatmaps_stay_stopped_and_keep_no_download_waiting(page, gates)
     expect(chart(page)).not_to_contain_text("not ready")
 
 
+def test_one_stop_ends_everything_and_outlasts_a_note_and_another_page(page, gates):
+    for gate in ("computing", "writing"):
+        (gates / gate).touch()
+    give(page)
+    bar(page, "Computing Grid-harmonic")
+    click(page, "Share")
+    click(page, "Visible cells as CSV")
+    bar(page, "Preparing matrix.csv")
+    click(page, "Stop")
+    stopped = page.get_by_text("Stopped, so")
+    expect(stopped).to_be_visible()
+    press(page, "Share")
+    page.get_by_label("Your notes").fill("a note")
+    page.mouse.click(450, 90)
+    settle(page)
+    expect(stopped).to_be_visible()
+    click(page, "Simulate", "link")
+    expect(stopped).to_be_hidden()
+    bar(page, "")
+    go(page, "Your data")
+    expect(stopped).to_be_visible()
+    enter(page, "Tests run in all", 900, settled=False)
+    bar(page, "Computing Grid-harmonic")
+
+
+def test_a_download_that_a_reload_ended_is_named(page, gates):
+    press(page, "Share")
+    download(page, "Download the report")
+    (gates / "writing").touch()
+    click(page, "Curves as CSV")
+    bar(page, "Preparing curves.csv")
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("ended the download of 'curves.csv'.")
+
+
 def test_each_tables_download_arrives_unless_it_is_stopped(page, gates):
     upload(page, "other.csv", csv(genes(300, seed=9)))
     press(page, "Each hypothesis: adjusted values, BH, BY and e-BH")
@@ -163,3 +247,20 @@ def test_a_download_does_not_wait_to_be_compressed(page):
         click(page, "Download the report")
     reply = page.request.get(started.value.url, headers={"Accept-Encoding": "gzip"})
     assert (reply.ok, reply.headers.get("content-encoding")) == (True, None)
+
+
+def test_a_note_that_is_being_typed_outlasts_the_end_of_long_work(page, gates):
+    (gates / "computing").touch()
+    give(page)
+    bar(page, "Computing Grid-harmonic")
+    click(page, "Share")
+    page.get_by_label("Title of the report").fill("t" * 199)
+    page.keyboard.type("uvw", delay=300)
+    page.get_by_label("Your notes").click()
+    page.keyboard.type("half a")
+    (gates / "computing").unlink()
+    expect(chart(page)).not_to_contain_text("not ready")
+    settle(page)
+    page.keyboard.type(" sentence")
+    view = load(download(page, "Save the analysis")).view
+    assert (view.title, view.notes) == ("t" * 199 + "u", "half a sentence")

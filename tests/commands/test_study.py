@@ -85,6 +85,15 @@ def test_missing_dask_is_named(monkeypatch):
     assert "dask[distributed]" in result.stderr
 
 
+def test_ctrl_c_before_any_run_has_the_same_status(monkeypatch):
+    def interrupted(study, **where):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(study_runs, "batches", interrupted)
+    result = run("--preset toy --json")
+    assert (result.exit_code, result.stdout) == (130, "")
+
+
 def test_ctrl_c_prints_the_runs_that_are_done(monkeypatch):
     def interrupted(study, **where):
         yield study_runs.run_batch(study, range(7))

@@ -92,6 +92,20 @@ def test_a_widget_that_is_gone_lets_go_of_what_it_was_drawn_for():
     assert [table() is None for table in app.session_state["tables"]] == [True, False, False]
 
 
+def test_a_widget_is_known_to_have_reached_the_browser_once_that_has_answered():
+    def script():
+        import streamlit as st
+
+        from ui import internals
+
+        st.text(internals.browser_has("box"))
+        st.checkbox("Box", key="box")
+
+    app = AppTest.from_function(script).run()
+    assert app.text[0].value == "False"
+    assert app.run().text[0].value == "True"
+
+
 def test_a_components_events_are_named_after_it():
     name = _make_trigger_id("$$ID-1-chart", "events")
     assert name[name.find("$$ID") :] == "$$ID-1-chart__events"

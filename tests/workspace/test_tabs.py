@@ -55,6 +55,16 @@ def test_the_budget_pushes_out_whoever_left_first_and_never_a_connected_tab():
     assert server.back(here).tables == ["here"]
 
 
+def test_pasted_text_is_kept_for_its_tab_and_counts_against_the_budget():
+    server = Server()
+    tab = server.tabs.new("a")
+    tab.drafts["pasted"] = "x" * 60
+    server.tabs.leave("a")
+    assert not server.tabs.tidy()
+    server.visit("b", 41)
+    assert server.back(tab.token) is None
+
+
 def test_a_file_that_is_being_read_counts_unless_it_is_here_already():
     server = Server()
     tab = server.back(server.visit("a", 60))
