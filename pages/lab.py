@@ -25,7 +25,7 @@ from evalues_core.simulation.study_results import StudyResults
 from evalues_core.simulation.study_runs import Records, run_for
 from ui import controls, links, tab, text
 from ui.chart import chart
-from ui.state import M, Stored, controlled, remember
+from ui.state import M, Stored, controlled, redraw, remember
 
 PRESETS = {p.title: LabStudy(**dict(p.study)) for p in STUDIES.values() if p.title}
 STUDY = Stored("study", PRESETS["The toy"])
@@ -216,7 +216,7 @@ def _downloads(results: StudyResults) -> None:
 def _live(study: LabStudy, work: _Work, ticking: bool) -> None:
     results = work.advance(study)
     if work.is_running(study) != ticking:
-        st.rerun()  # Only a run of the whole page starts or stops the timer.
+        redraw()  # Only a run of the whole page starts or stops the timer.
     text.finding(words.headline(results), words.terms(results))
     with st.container(key="runs", horizontal=True, vertical_alignment="center"):
         st.progress(results.done / study.repeats, f"{results.done:,} of {study.repeats:,} runs")

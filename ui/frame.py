@@ -31,9 +31,10 @@ def _messages() -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             text.problem(problem)
             st.button("Dismiss", on_click=state.pop, args=("problem", None))
-    if refusal := state.pop("refusal", None):
+    said = state["said"] = {kind: state.pop(kind) for kind in ("refusal", "news") if kind in state}
+    if refusal := said.get("refusal"):
         text.problem(refusal)
-    if news := state.pop("news", None):
+    if news := said.get("news"):
         text.news(news)
 
 

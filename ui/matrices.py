@@ -19,7 +19,7 @@ from evalues_core.inference.methods import METHODS, Method, get_method
 from evalues_core.support import progress
 from ui import text, work
 from ui.chart import Event, chart
-from ui.state import Stored, controlled, remember
+from ui.state import Stored, controlled, redraw, remember
 
 _GESTURES = (
     "Point at a cell to read it, and click or tap to compare its row. Drag to zoom; on a touch "
@@ -104,7 +104,7 @@ def show_matrices(
             with work.progress_bar(f"Computing {method.label}…"):
                 for alpha in progress.each(display.levels(method)):
                     display.analysis.matrices.steps(method, alpha)
-        st.rerun()
+        redraw()
 
 
 def _navigation(store: Stored[View], size: int, home: Viewport | None) -> None:

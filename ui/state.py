@@ -29,6 +29,12 @@ def attempt(change: Callable[..., object]) -> Callable[..., None]:
     return attempted
 
 
+def redraw() -> NoReturn:
+    """Run again because work has ended. The visitor may not have read this run's messages yet."""
+    st.session_state.update(st.session_state.get("said", {}))
+    st.rerun()
+
+
 def go(page: str) -> NoReturn:
     st.switch_page(st.Page(lambda: None, url_path=page))
 

@@ -53,10 +53,11 @@ function watchTyping(tab) {
   const sent = (box) => box.isConnected && tab.connected() && unsent.delete(owner(box));
   setInterval(() => {
     for (const box of unsent.size ? document.querySelectorAll(TEXT_BOX) : []) {
-      const text = unsent.get(owner(box)) ?? box.value;
-      if (text === box.value) continue;
-      box.focus();
-      if (document.activeElement !== box) continue; // It is disabled, or folded away.
+      const text = unsent.get(owner(box));
+      if (text === undefined) continue;
+      // A box is disabled during a cut, which takes the focus from it.
+      if (text !== box.value || document.activeElement === document.body) box.focus();
+      if (text === box.value || document.activeElement !== box) continue;
       box.select();
       document.execCommand("insertText", false, text);
     }

@@ -264,3 +264,15 @@ def test_a_note_that_is_being_typed_outlasts_the_end_of_long_work(page, gates):
     page.keyboard.type(" sentence")
     view = load(download(page, "Save the analysis")).view
     assert (view.title, view.notes) == ("t" * 199 + "u", "half a sentence")
+
+
+def test_the_reason_for_a_refusal_outlasts_the_end_of_long_work(page, gates):
+    go(page, "Simulate")
+    (gates / "computing").touch()
+    enter(page, "Hypotheses K", 100_000, settled=False)
+    bar(page, "Computing Grid-harmonic")
+    enter(page, "Signals", 100_001, settled=False)
+    expect(page.get_by_role("alert")).to_contain_text("That change was not made")
+    (gates / "computing").unlink()
+    settle(page)
+    expect(page.get_by_role("alert")).to_be_visible()
