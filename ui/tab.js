@@ -19,7 +19,11 @@ function stored(target, name, key) {
 // A file is lost if its box goes away before the server has it, or if the sending fails, which
 // Streamlit shows only as an icon in the box. The server is told of both.
 function watchUploads(tab, app) {
-  const watcher = new MutationObserver(() => tab.connected() && tab.reportDropped());
+  const watcher = new MutationObserver(() => {
+    // For page.css, where `:has` would restyle the whole page at every change.
+    app.toggleAttribute("data-sending", !!app.querySelector("[data-testid=stFileChipIconSpinner]"));
+    if (tab.connected()) tab.reportDropped();
+  });
   const note = (files) => {
     if (!files?.length) return;
     tab.sending = { name: files[0].name, ...tab.server };
@@ -38,6 +42,7 @@ function watchUploads(tab, app) {
     if (!failed && !arrived && sending.place === server.place) return;
     tab.sending = null;
     watcher.disconnect();
+    app.removeAttribute("data-sending");
     if (!arrived) tab.tell("dropped", { name: sending.name, failed });
   };
 }
