@@ -38,10 +38,12 @@ def _go_on() -> None:
 
 def _is_stopped() -> bool:
     """Until the visitor goes on, or asks for something else."""
+    if not (stops := _stops()):
+        return False
     whose, what = _asked()
-    if _stops().get(whose) != what:
-        _go_on()
-    return whose in _stops()
+    if stops.get(whose) != what:
+        stops.pop(whose, None)
+    return whose in stops
 
 
 def bar() -> Bar:
